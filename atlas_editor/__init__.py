@@ -1,0 +1,34 @@
+"""Atlas Editor: pack sprites into texture atlases, and find the waste inside them."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+__version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from atlas_editor.api import pack, preview
+    from atlas_editor.errors import AtlasError
+    from atlas_editor.export.report import Report
+    from atlas_editor.pipeline.atlas import Atlas
+    from atlas_editor.project.rules import Rule, Rules
+    from atlas_editor.project.settings import Settings
+
+__all__ = ["Atlas", "AtlasError", "Report", "Rule", "Rules", "Settings", "pack", "preview"]
+
+# Each name is imported when first used, so that `atlas-editor --help` does not wait for numpy.
+_HOMES = {
+    "pack": "api",
+    "preview": "api",
+    "AtlasError": "errors",
+    "Report": "export.report",
+    "Atlas": "pipeline.atlas",
+    "Rule": "project.rules",
+    "Rules": "project.rules",
+    "Settings": "project.settings",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)

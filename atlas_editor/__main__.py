@@ -1,0 +1,3 @@
+from atlas_editor.cli.main import run
+
+run()

@@ -1,0 +1,81 @@
+"""`atlas-editor pack`."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from atlas_editor.cli.options import PATH, given, settings_options
+from atlas_editor.cli.output import progress_bar
+from atlas_editor.errors import AtlasError
+from atlas_editor.project.spec import AtlasSpec, absolute
+
+
+@click.command("pack", short_help="Pack folders or a project, and export them.")
+@click.argument("sources", nargs=-1, required=True, type=PATH, metavar="SOURCE...")
+@click.option("-o", "--output", type=PATH, metavar="DIR", help="The folder to export to.")
+@click.option("--name", help="The files' name, or one atlas of a project. [default: the folder's]")
+@click.option(
+    "--overlay",
+    type=PATH,
+    multiple=True,
+    metavar="DIR",
+    help="A folder whose files replace sources of the same name. May be repeated.",
+)
+@click.option("--overwrite", is_flag=True, help="Replace files that no earlier export wrote.")
+@click.option("--repack", is_flag=True, help="Give up the kept layout, and pack afresh.")
+@click.option("--dry-run", is_flag=True, help="Say what would change, and write nothing.")
+@click.option("-v", "--verbose", is_flag=True, help="List every sprite and file that changed.")
+@settings_options
+def command(
+    sources: tuple[Path, ...],
+    output: Path | None,
+    name: str | None,
+    overlay: tuple[Path, ...],
+    overwrite: bool,
+    repack: bool,
+    dry_run: bool,
+    verbose: bool,
+    **settings: Any,
+) -> None:
+    """Pack each SOURCE into an atlas.
+
+    A SOURCE is a folder, or a project file, which may name its own outputs. A folder that has an
+    atlas.toml stands for that project. An option beats the project file.
+    """
+    from atlas_editor.cli.reporting import print_report
+    from atlas_editor.export.exporting import export
+    from atlas_editor.pipeline.opening import open_atlases
+
+    if name is not None and len(sources) > 1:
+        raise click.UsageError("--name names one atlas, so it goes with one SOURCE.")
+    specs = [
+        replace(spec, overlay=(*spec.overlay, *map(absolute, overlay)))
+        for source in sources
+        for spec in open_atlases(source, name)
+    ]
+    for folder, spec in _destinations(specs, output):
+        with progress_bar() as progress:
+            report = export(
+                spec.with_settings(**given(settings)),
+                folder,
+                overwrite=overwrite,
+                repack=repack,
+                dry_run=dry_run,
+                progress=progress,
+            )
+        print_report(report, verbose=verbose, dry_run=dry_run)
+
+
+def _destinations(specs: list[AtlasSpec], output: Path | None) -> list[tuple[Path, AtlasSpec]]:
+    found: dict[tuple[Path, str], AtlasSpec] = {}
+    for spec in specs:
+        if (folder := output or spec.output) is None:
+            raise click.UsageError(f'Say where "{spec.name}" goes, with -o DIR.')
+        if (other := found.setdefault((absolute(folder), spec.name.casefold()), spec)) != spec:
+            raise AtlasError(
+                f"{other.sources[0]} and {spec.sources[0]} would both be exported as "
+                f'"{spec.name}" in {folder}. Pack them one by one, each with its own --name.'
+            )
+    return [(folder, spec) for (folder, _), spec in found.items()]

@@ -1,0 +1,37 @@
+"""An export's report on a terminal."""
+
+from collections.abc import Sequence
+
+from atlas_editor.cli.output import say
+from atlas_editor.export.report import Report
+from atlas_editor.wording import memory
+
+_LISTED = 8
+
+
+def print_report(report: Report, *, verbose: bool = False, dry_run: bool = False) -> None:
+    say(report.summary + (" (dry run: nothing was written)" if dry_run else ""))
+    if report.written or report.removed:
+        for key, pages in report.pages.items():
+            size = memory(4 * sum(page.area for page in pages))
+            say(f"  {key}: {_listed([str(page) for page in pages], verbose)}; {size} as RGBA8")
+    if changes := report.changes:
+        lists = {
+            "sprites added": changes.added,
+            "sprites changed": changes.changed,
+            "sprites removed": changes.removed,
+            "sprites on another page": changes.changed_page,
+            "files written": report.written,
+            "files removed": report.removed,
+        }
+        for title, names in lists.items():
+            if names:
+                say(f"  {title}: {_listed(names, verbose or dry_run)}")
+    for note in report.notes:
+        say(f"note: {note}", err=True)
+
+
+def _listed(names: Sequence[str], whole: bool) -> str:
+    if whole or len(names) <= _LISTED:
+        return ", ".join(names)
+    return f"{', '.join(names[:_LISTED])} and {len(names) - _LISTED:,} more (--verbose lists all)"

@@ -1,0 +1,1 @@
+"""Writing an atlas to a folder that is safe to keep in version control."""

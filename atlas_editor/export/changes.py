@@ -1,0 +1,109 @@
+"""What an export will do to the output folder, worked out before anything is touched."""
+
+import itertools
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from atlas_editor.errors import AtlasError, summarise
+from atlas_editor.files import read_bytes
+from atlas_editor.hashing import digest
+from atlas_editor.project.manifest import Manifest, stays_inside
+
+_TEXT_SNIFF = 1024
+
+
+@dataclass
+class Changes:
+    write: dict[str, bytes] = field(default_factory=dict)
+    remove: list[str] = field(default_factory=list)
+    back_up: dict[str, str] = field(default_factory=dict)
+    """Our files that someone has edited since, each with the name that keeps the edit."""
+    abandon: list[str] = field(default_factory=list)
+    """Edited files of ours that are no longer needed. They stay, as someone else's."""
+
+
+def content_digest(data: bytes) -> str:
+    """A hash that survives Git's turning a text file's line ends into Windows ones."""
+    return digest(data if b"\0" in data[:_TEXT_SNIFF] else data.replace(b"\r\n", b"\n"))
+
+
+def digest_on_disk(path: Path) -> str | None:
+    return content_digest(read_bytes(path)) if path.is_file() else None
+
+
+def is_intact(output: Path, manifest: Manifest) -> bool:
+    return all(digest_on_disk(output / name) == known for name, known in manifest.files.items())
+
+
+def plan(
+    output: Path,
+    files: Mapping[str, bytes],
+    previous: Manifest,
+    *,
+    overwrite: bool,
+    merged: tuple[str, ...],
+    sources: Collection[str],
+) -> Changes:
+    """`merged` has the endings of files whose edits are already carried over into `files`."""
+    _check_names(files)
+    changes, foreign = Changes(), []
+    # Where the disk ignores letter case, a renamed file is still the one that we wrote.
+    former = {name.casefold(): name for name in previous.owned}
+    for name, data in files.items():
+        path = output / name
+        if path.is_dir():
+            raise AtlasError(f"{path} is a folder, where a file must go. Move it, or use --name.")
+        found = digest_on_disk(path)
+        if found == content_digest(data):
+            continue
+        changes.write[name] = data
+        was = name if name in previous.owned else former.get(name.casefold(), name)
+        if found is None or found in _known(was, previous) or name.endswith(merged):
+            continue
+        if str(path) in sources:
+            raise AtlasError(
+                f"{path} is one of the sources. Export to another folder, or use --name."
+            )
+        if was in previous.owned and not overwrite:
+            changes.back_up[name] = _backup_name(output, name)
+        elif not overwrite:
+            foreign.append(f"{path} is in the way, and no earlier export of this atlas wrote it.")
+    if foreign:
+        raise AtlasError(
+            f"{summarise(foreign)}\nChoose another folder or name, or use --overwrite."
+        )
+    _plan_leftovers(output, files, previous, changes)
+    return changes
+
+
+def _plan_leftovers(
+    output: Path, files: Mapping[str, bytes], previous: Manifest, changes: Changes
+) -> None:
+    current = {name.casefold(): output / name for name in files}
+    for name in sorted(previous.owned - files.keys()):
+        found, twin = digest_on_disk(output / name), current.get(name.casefold())
+        if found is None or (twin and twin.exists() and twin.samefile(output / name)):
+            continue
+        (changes.remove if found in _known(name, previous) else changes.abandon).append(name)
+
+
+def _known(name: str, manifest: Manifest) -> tuple[str | None, str | None]:
+    return manifest.files.get(name), manifest.pending.get(name)
+
+
+def _backup_name(output: Path, name: str) -> str:
+    # Unity passes over names that end in a tilde, and most .gitignore files do too.
+    candidates = (f"{name}.{number}~" for number in itertools.count(1))
+    return next(candidate for candidate in candidates if not (output / candidate).exists())
+
+
+def _check_names(files: Collection[str]) -> None:
+    seen: dict[str, str] = {}
+    for name in files:
+        if not stays_inside(name):
+            raise AtlasError(f"{name!r} would lie outside the output folder. Rename its sprite.")
+        if (other := seen.setdefault(name.casefold(), name)) != name:
+            raise AtlasError(
+                f"{other} and {name} would be one file on Windows and macOS. Rename one sprite."
+            )

@@ -1,0 +1,52 @@
+"""Every file of one variant, as bytes."""
+
+from pathlib import Path
+
+from atlas_editor.files import read_bytes
+from atlas_editor.formats.sheet import SheetPage
+from atlas_editor.hashing import digest
+from atlas_editor.pages.encode import EXTENSIONS, encode
+from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.pipeline.describe import describe
+from atlas_editor.pipeline.items import short_digest
+from atlas_editor.project.manifest import KeptLayout, KeptSprite, stays_inside
+from atlas_editor.workers import Progress, parallel_map
+
+_NAME_HASH_LENGTH = 10
+
+
+def render(atlas: Atlas, output: Path, progress: Progress) -> dict[str, bytes]:
+    """By path below `output`. Pages come first, so that no data file is ever ahead of its page."""
+    variant, settings = atlas.variant, atlas.variant.settings
+
+    def image(job: tuple[int, str | None]) -> tuple[str, bytes]:
+        page, kind = job
+        data = encode(atlas.pixels(page, kind), settings.image, settings.quality)
+        name = f"{atlas.spec.name}{variant.suffix}-{page}{f'_{kind}' if kind else ''}"
+        if settings.hash_names:
+            name += f".{digest(data)[:_NAME_HASH_LENGTH]}"
+        return f"{name}.{EXTENSIONS[settings.image]}", data
+
+    def existing(name: str) -> bytes | None:
+        path = output / variant.folder / name
+        return read_bytes(path) if stays_inside(name) and path.is_file() else None
+
+    jobs = [(page, kind) for page in range(len(atlas.pages)) for kind in (None, *atlas.map_kinds)]
+    images = dict(zip(jobs, parallel_map(image, jobs, progress, "Encoding"), strict=True))
+    pages = [
+        SheetPage(images[page, None][0], size, {k: images[page, k][0] for k in atlas.map_kinds})
+        for page, size in enumerate(atlas.pages)
+    ]
+    files = dict(images.values()) | variant.format.write(describe(atlas, pages), existing)
+    return {variant.folder + name: data for name, data in files.items()}
+
+
+def record_layout(atlas: Atlas) -> KeptLayout:
+    sprites = {
+        name: KeptSprite(
+            at.page, at.x, at.y, int(at.orientation), *sprite.kept.size, short_digest(sprite.digest)
+        )
+        for name, sprite in atlas.cast.sprites.items()
+        if (at := atlas.placement(name))
+    }
+    return KeptLayout(atlas.variant.layout_digest, atlas.pages, sprites)

@@ -1,0 +1,72 @@
+"""Reading and replacing files so that a failure is clear and leaves each file whole."""
+
+import os
+import shutil
+import time
+from pathlib import Path
+
+from atlas_editor.errors import AtlasError
+
+STAGED_SUFFIX = ".atlas-tmp"
+_RETRY_SECONDS = (0.05, 0.2, 0.75)
+
+
+def read_bytes(path: Path) -> bytes:
+    try:
+        with open(path, "rb", buffering=0) as file:
+            return file.read()
+    except OSError as error:
+        raise AtlasError(f"{path} cannot be read: {error.strerror}.") from error
+
+
+def read_text(path: Path) -> str:
+    try:
+        return read_bytes(path).decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise AtlasError(f"{path} is not UTF-8 text. Save it as UTF-8.") from error
+
+
+def cannot_write(path: Path, error: OSError) -> AtlasError:
+    return AtlasError(
+        f"{path} cannot be written: {error.strerror}. "
+        "Check that the disk has room, and that the place is a folder you may write to."
+    )
+
+
+def staged_path(path: Path) -> Path:
+    return path.with_name(f".{path.name}{STAGED_SUFFIX}")
+
+
+def stage(path: Path, data: bytes) -> None:
+    """Put the next content of `path` on disk beside it, for `publish` to swap in."""
+    staged = staged_path(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    staged.unlink(missing_ok=True)
+    try:
+        with staged.open("xb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.is_file():
+            shutil.copymode(path, staged)
+    except BaseException:
+        staged.unlink(missing_ok=True)
+        raise
+
+
+def publish(path: Path) -> None:
+    # Windows refuses while an engine's importer or a virus scanner has the file open.
+    for pause in _RETRY_SECONDS:
+        try:
+            return os.replace(staged_path(path), path)
+        except PermissionError:
+            time.sleep(pause)
+    return os.replace(staged_path(path), path)
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    try:
+        stage(path, data)
+        publish(path)
+    except OSError as error:
+        raise cannot_write(path, error) from error

@@ -1,0 +1,39 @@
+"""What a format declares. The pipeline reads this, and never tests a format's name."""
+
+import importlib
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from atlas_editor.formats.sheet import Sheet
+from atlas_editor.geometry import Orientation
+
+Existing = Callable[[str], bytes | None]
+"""The bytes that the output folder has now under a name, if any."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Format:
+    title: str
+    write: Callable[[Sheet, Existing], dict[str, bytes]]
+    """The data files by name. Raises AtlasError for a name that the format cannot hold."""
+    rotation: Orientation = Orientation.CLOCKWISE
+    """How a turned frame lies on the page."""
+    defaults: Mapping[str, Any] = field(default_factory=dict)
+    """Values for the settings that are left to the format, where they are not the usual ones."""
+    why_default: Mapping[str, str] = field(default_factory=dict)
+    """The reasons for those values, as sentences."""
+    cannot: Mapping[tuple[str, Any], str] = field(default_factory=dict)
+    """Why a setting, by attribute, cannot have a value. Asking for it is an error."""
+    no_borders: str = ""
+    """Why it cannot hold a nine-slice, if it cannot."""
+    no_pivots: str = ""
+    """Likewise for pivots, which are left out with a note."""
+    clips_on_one_page: bool = False
+    merges: tuple[str, ...] = ()
+    """Endings of files that the engine edits too, and whose edits `write` carries over."""
+
+
+def format_named(name: str) -> Format:
+    found: Format = importlib.import_module(f"atlas_editor.formats.engines.{name}").FORMAT
+    return found

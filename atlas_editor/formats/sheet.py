@@ -1,0 +1,81 @@
+"""An atlas as data files describe it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from atlas_editor.geometry import Borders, Mesh, Orientation, Pivot, Rect, Size
+from atlas_editor.project.settings import Settings
+from atlas_editor.sprites.clips import Clip
+
+
+@dataclass(frozen=True, slots=True)
+class Frame:
+    name: str
+    page: int
+    x: int
+    y: int
+    orientation: Orientation
+    canvas: Size
+    """The upright size before trimming."""
+    kept: Rect
+    """The part of the canvas that is on the page."""
+    original_size: Size | None = None
+    """The size to draw it at, if it is stored collapsed or scaled."""
+    borders: Borders | None = None
+    pivot: Pivot | None = None
+    mesh: Mesh | None = None
+    additive: bool = False
+
+    @property
+    def trimmed(self) -> bool:
+        return self.kept.size != self.canvas
+
+    @property
+    def rotated(self) -> bool:
+        return self.orientation is not Orientation.UPRIGHT
+
+    @property
+    def on_page(self) -> Rect:
+        """The pixels that it covers, with its sides swapped if it is turned."""
+        return Rect(self.x, self.y, *self.orientation.of(self.kept.size))
+
+    def page_point(self, x: int, y: int) -> tuple[int, int]:
+        """Where a pixel corner of the canvas lies on the page."""
+        x, y, (width, height) = x - self.kept.x, y - self.kept.y, self.kept.size
+        if self.orientation.mirrored:
+            x = width - x
+        for _ in range(self.orientation.turns):
+            x, y, width, height = height - y, x, height, width
+        return self.x + x, self.y + y
+
+
+@dataclass(frozen=True, slots=True)
+class SheetPage:
+    file: str
+    """The image's name, beside the data file."""
+    size: Size
+    maps: Mapping[str, str] = field(default_factory=dict)
+    """The names of its companion pages, by kind."""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    """What its files' names start with, such as `ui` or `ui@0.5x`."""
+    pages: tuple[SheetPage, ...]
+    frames: tuple[Frame, ...]
+    clips: tuple[Clip, ...] = ()
+    """Their frames go by the names in `frames`."""
+    scale: float = 1
+    settings: Settings = field(default_factory=Settings)
+    """With nothing left for the format to choose."""
+
+    @property
+    def premultiplied(self) -> bool:
+        return self.settings.alpha == "premultiply"
+
+    def frames_by_page(self) -> list[list[Frame]]:
+        pages: list[list[Frame]] = [[] for _ in self.pages]
+        for frame in self.frames:
+            pages[frame.page].append(frame)
+        return pages

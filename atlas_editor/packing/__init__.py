@@ -1,0 +1,1 @@
+"""Items in, places out. This package knows sizes, and never files."""

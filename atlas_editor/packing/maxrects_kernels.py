@@ -1,0 +1,222 @@
+"""MaxRects: the list of maximal free rectangles, and one pass that fills a page from it.
+
+A rectangle is a row of left, top, right, bottom. All kernels work in one `space` array of four
+lists, and return -1 when a list is full, for the caller to try again with more room.
+"""
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int32]
+
+FREE, PIECES, TOUCHING, SAVED = range(4)
+# Columns of an item. SMALLEST is the shortest side among it and all items after it.
+WIDTH, HEIGHT, TURNS, GROUP, PIN_X, PIN_Y, SMALLEST = range(7)
+SHORT_SIDE, LONG_SIDE, AREA, BOTTOM_LEFT, CONTACT_POINT = range(5)
+_WORST = 1 << 62
+
+
+@njit(inline="always")
+def put(rects: Ints, row: int, left: int, top: int, right: int, bottom: int) -> None:
+    rects[row, 0] = left
+    rects[row, 1] = top
+    rects[row, 2] = right
+    rects[row, 3] = bottom
+
+
+@njit("b1(i4[:, ::1], i8, i8, i8, i8, i8, i8)", nogil=True, cache=True)
+def any_holds(
+    rects: Ints, first: int, end: int, left: int, top: int, right: int, bottom: int
+) -> bool:
+    for row in range(first, end):
+        if (
+            (rects[row, 0] <= left)
+            & (rects[row, 1] <= top)
+            & (rects[row, 2] >= right)
+            & (rects[row, 3] >= bottom)
+        ):
+            return True
+    return False
+
+
+@njit("i8(i4[:, :, ::1], i8, i8, i8, i8, i8, i8)", nogil=True, cache=True)
+def cut(
+    space: Ints, count: int, left: int, top: int, right: int, bottom: int, thinnest: int
+) -> int:
+    """Take a rectangle out of the `count` free ones, and return how many there are then.
+
+    New free rectangles that are thinner than `thinnest` are dropped.
+    """
+    free, pieces, touching = space[FREE], space[PIECES], space[TOUCHING]
+    piece_count = touching_count = 0
+    for row in range(count - 1, -1, -1):
+        x0, y0, x1, y1 = free[row, 0], free[row, 1], free[row, 2], free[row, 3]
+        if (x0 > right) | (x1 < left) | (y0 > bottom) | (y1 < top):
+            continue
+        if (x0 == right) | (x1 == left) | (y0 == bottom) | (y1 == top):
+            put(touching, touching_count, x0, y0, x1, y1)
+            touching_count += 1
+            continue
+        if count + piece_count + 4 > len(free):
+            return -1
+        count -= 1
+        put(free, row, free[count, 0], free[count, 1], free[count, 2], free[count, 3])
+        for side in range(4):
+            new_x0 = right if side == 0 else x0
+            new_y0 = bottom if side == 1 else y0
+            new_x1 = left if side == 2 else x1
+            new_y1 = top if side == 3 else y1
+            if (new_x1 - new_x0 >= thinnest) & (new_y1 - new_y0 >= thinnest):
+                put(pieces, piece_count, new_x0, new_y0, new_x1, new_y1)
+                piece_count += 1
+
+    # An old free rectangle cannot lie inside a new one, since each new one was cut from a
+    # rectangle that was already maximal. So only the new ones are pruned, and since each borders
+    # on what was taken, only against their own kind and the old ones that touch it.
+    first_new = count
+    for row in range(piece_count):
+        x0, y0, x1, y1 = pieces[row, 0], pieces[row, 1], pieces[row, 2], pieces[row, 3]
+        if not (
+            any_holds(touching, 0, touching_count, x0, y0, x1, y1)
+            or any_holds(pieces, row + 1, piece_count, x0, y0, x1, y1)
+            or any_holds(free, first_new, count, x0, y0, x1, y1)
+        ):
+            put(free, count, x0, y0, x1, y1)
+            count += 1
+    return count
+
+
+@njit("i8(i4[:, ::1], i4[:, ::1], i4[:, ::1], i8, i8, i8, i8)", nogil=True, cache=True)
+def _contact(
+    placed: Ints, newest: Ints, older: Ints, left: int, top: int, right: int, bottom: int
+) -> int:
+    """The length of a rectangle's edge that touches placed ones.
+
+    For each side and coordinate, `newest` and `older` chain the placed rectangles that have that
+    side there, numbered from 1.
+    """
+    length = 0
+    for side in range(4):
+        at = right if side == 0 else bottom if side == 1 else left if side == 2 else top
+        along = 1 - side % 2
+        start, end = (top, bottom) if along else (left, right)
+        link = newest[side, at]
+        while link:
+            length += max(
+                0, min(end, placed[link - 1, along + 2]) - max(start, placed[link - 1, along])
+            )
+            link = older[link - 1, side]
+    return length
+
+
+@njit("i8(i4[:, ::1], i8, i4[:, ::1], i8)", nogil=True, cache=True)
+def _keep_thick(rects: Ints, count: int, target: Ints, thinnest: int) -> int:
+    """Copy the rectangles that are at least so thick, and count them."""
+    kept = 0
+    for row in range(count):
+        x0, y0, x1, y1 = rects[row, 0], rects[row, 1], rects[row, 2], rects[row, 3]
+        if (x1 - x0 >= thinnest) & (y1 - y0 >= thinnest):
+            put(target, kept, x0, y0, x1, y1)
+            kept += 1
+    return kept
+
+
+@njit("i8(i4[:, ::1], i8[::1])", nogil=True, cache=True)
+def _measure(placed: Ints, extent: NDArray[np.int64]) -> int:
+    count = 0
+    for row in range(len(placed)):
+        width, height = placed[row, 2] - placed[row, 0], placed[row, 3] - placed[row, 1]
+        extent[1] = max(extent[1], placed[row, 2])
+        extent[2] = max(extent[2], placed[row, 3])
+        extent[3] = max(extent[3], width)
+        extent[4] = max(extent[4], height)
+        extent[5] += width * height
+        count += width > 0
+    return count
+
+
+@njit(
+    "i8(i4[:, ::1], i8, i8, i8, b1, i4[:, :, ::1], i4[:, ::1], i4[:, ::1], i4[:, ::1], i8[::1])",
+    nogil=True,
+    cache=True,
+)
+def fill(
+    items: Ints,
+    width: int,
+    height: int,
+    heuristic: int,
+    give_up: bool,
+    space: Ints,
+    placed: Ints,
+    newest: Ints,
+    older: Ints,
+    extent: NDArray[np.int64],
+) -> int:
+    """Place items in order, each in the free rectangle with the lowest score, and count them.
+
+    `space` starts with `extent[0]` free rectangles, and `placed` and `newest` with zeros. An item
+    that fits nowhere keeps its zeros, as do the items next to it of the same group; or, with
+    `give_up`, it ends the pass. `extent` is left with the number of free rectangles, the right and
+    bottom of all that was placed, the longest placed width and height, and the placed area.
+    """
+    free, saved = space[FREE], space[SAVED]
+    count, saved_count, group_start, failed_group, swept = extent[0], 0, 0, -1, 1
+    for item in range(len(items)):
+        group, thinnest = items[item, GROUP], items[item, SMALLEST]
+        if group == failed_group:
+            continue
+        if item == 0 or group != items[item - 1, GROUP]:
+            group_start = item
+            if thinnest > swept:
+                swept = thinnest
+                count = _keep_thick(free, count, free, thinnest)
+            if group:
+                saved_count = _keep_thick(free, count, saved, thinnest)
+
+        best, best_tie, x, y = _WORST, _WORST, items[item, PIN_X], items[item, PIN_Y]
+        wide, tall = items[item, WIDTH], items[item, HEIGHT]
+        for turn in range(items[item, TURNS] + 1 if x < 0 else 0):
+            w, h = items[item, WIDTH + turn], items[item, HEIGHT - turn]
+            for row in range(count):
+                left, top = free[row, 0], free[row, 1]
+                spare_x, spare_y = free[row, 2] - left - w, free[row, 3] - top - h
+                if (spare_x | spare_y) < 0:
+                    continue
+                tie = min(spare_x, spare_y)
+                if heuristic == SHORT_SIDE:
+                    score, tie = tie, spare_x + spare_y - tie
+                elif heuristic == LONG_SIDE:
+                    score = spare_x + spare_y - tie
+                elif heuristic == AREA:
+                    score = (w + spare_x) * (h + spare_y) - w * h
+                elif heuristic == BOTTOM_LEFT:
+                    score, tie = top + h, left
+                else:
+                    score = -_contact(placed, newest, older, left, top, left + w, top + h)
+                    score -= h * ((left == 0) + (left + w == width))
+                    score -= w * ((top == 0) + (top + h == height))
+                # The place itself decides last, so the order of the free list never matters.
+                tie = (tie << 41) + (turn << 40) + (top << 20) + left
+                if score < best or (score == best and tie < best_tie):
+                    best, best_tie, x, y, wide, tall = score, tie, left, top, w, h
+
+        if x >= 0 and x + wide <= width and y + tall <= height:
+            count = cut(space, count, x, y, x + wide, y + tall, thinnest)
+            if count < 0:
+                return -1
+            put(placed, item, x, y, x + wide, y + tall)
+            for side in range(4):
+                older[item, side] = newest[side, placed[item, side]]
+                newest[side, placed[item, side]] = item + 1
+        elif give_up:
+            return 0
+        elif group:
+            failed_group = group
+            count = _keep_thick(saved, saved_count, free, 1)
+            for member in range(item - 1, group_start - 1, -1):
+                for side in range(4):
+                    newest[side, placed[member, side]] = older[member, side]
+                    placed[member, side] = 0
+    extent[0] = count
+    return _measure(placed, extent)

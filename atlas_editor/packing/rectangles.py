@@ -1,0 +1,99 @@
+"""Laying out items as rectangles: from items to the kernels' table, and back."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from atlas_editor.geometry import Orientation, Size
+from atlas_editor.packing.lattice import Lattice
+from atlas_editor.packing.maxrects import fill_page
+from atlas_editor.packing.maxrects_kernels import GROUP, HEIGHT, PIN_X, TURNS, WIDTH, Ints
+from atlas_editor.packing.model import Item, Layout, Placement
+from atlas_editor.packing.pinned import refill
+from atlas_editor.packing.search import GROUP_PROOF, Indices, search
+from atlas_editor.packing.shrink import Page
+from atlas_editor.workers import Progress
+
+
+def lay_out_rectangles(
+    items: Sequence[Item], lattice: Lattice, kept_pages: Sequence[Size], progress: Progress
+) -> Layout:
+    table = _table(items, lattice)
+    room = lattice.room(lattice.largest)
+    upright = (table[:, WIDTH] <= room.width) & (table[:, HEIGHT] <= room.height)
+    turned = (table[:, HEIGHT] <= room.width) & (table[:, WIDTH] <= room.height)
+    waiting = np.flatnonzero(upright | (turned & (table[:, TURNS] > 0)))
+    _dissolve_large_groups(table, waiting, room)
+    grouped = {item.group for item, group in zip(items, table[:, GROUP], strict=True) if group}
+
+    pages: list[Page] = []
+    if kept_pages:
+        homes = np.array([_home(item) for item in items], np.intp)
+        pages, waiting = refill(table, waiting, homes, kept_pages, lattice)
+        table[waiting, PIN_X] = -1
+    pages += search(table, waiting, lattice, progress)
+    while pages and not pages[-1].fit.count:
+        pages.pop()
+    layout = _layout(items, pages, lattice)
+
+    # A group that outgrew its kept page moves as a whole.
+    torn = layout.split_groups & grouped
+    if any(item.group in torn and _home(item) >= 0 for item in items):
+        freed = [replace(i, pinned=None, home=None) if i.group in torn else i for i in items]
+        return lay_out_rectangles(freed, lattice, kept_pages, progress)
+    return layout
+
+
+def _home(item: Item) -> int:
+    return item.pinned.page if item.pinned else -1 if item.home is None else item.home
+
+
+def _table(items: Sequence[Item], lattice: Lattice) -> Ints:
+    groups: dict[str | None, int] = {None: 0}
+    rows = []
+    for item in items:
+        size, x, y = item.size, -1, -1
+        if pin := item.pinned:
+            size, x, y = pin.orientation.of(size), lattice.cell_at(pin.x), lattice.cell_at(pin.y)
+        width, height = lattice.footprint(size.width), lattice.footprint(size.height)
+        turns = width != height and _sideways(item) is not None
+        rows.append((width, height, turns, groups.setdefault(item.group, len(groups)), x, y, 0))
+    return np.array(rows, np.int32).reshape(-1, 7)
+
+
+def _sideways(item: Item) -> Orientation | None:
+    for orientation in item.orientations:
+        if orientation & 1:
+            return orientation
+    return None
+
+
+def _dissolve_large_groups(table: Ints, items: Indices, room: Size) -> None:
+    by_group = items[np.argsort(table[items, GROUP], kind="stable")]
+    for members in np.split(by_group, np.flatnonzero(np.diff(table[by_group, GROUP])) + 1):
+        if len(members) and table[members[0], GROUP]:
+            queue = GROUP_PROOF.queue(table, members)
+            if not fill_page(queue, room, GROUP_PROOF.heuristic, give_up=True).complete:
+                table[members, GROUP] = 0
+
+
+def _layout(items: Sequence[Item], pages: Sequence[Page], lattice: Lattice) -> Layout:
+    placements: list[Placement | None] = [None] * len(items)
+    pages_of_group: dict[str, set[int]] = {}
+    for number, page in enumerate(pages):
+        rects = page.fit.rects[page.fit.rects[:, 2] > 0]
+        for index, (x, y, right, _) in zip(page.fit.placed.tolist(), rects.tolist(), strict=True):
+            item = items[index]
+            turned = right - x != lattice.footprint(item.size.width)
+            orientation = (turned and _sideways(item)) or Orientation.UPRIGHT
+            placement = Placement(number, lattice.position(x), lattice.position(y), orientation)
+            placements[index] = item.pinned or placement
+            if item.group is not None:
+                pages_of_group.setdefault(item.group, set()).add(number)
+    return Layout(
+        pages=tuple(page.size for page in pages),
+        placements=tuple(placements),
+        contents=tuple(tuple(page.fit.placed.tolist()) for page in pages),
+        split_groups=frozenset(name for name, on in pages_of_group.items() if len(on) > 1),
+    )

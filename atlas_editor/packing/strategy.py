@@ -1,0 +1,64 @@
+"""The ways to run a pass: which items go first, and how each picks its place."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atlas_editor.packing.maxrects import Queue
+from atlas_editor.packing.maxrects_kernels import GROUP, HEIGHT, PIN_X, TURNS, WIDTH, Ints
+from atlas_editor.packing.model import Heuristic
+
+_Sides = NDArray[np.int64]
+_FIRST = 20
+# Each gives a number for every item, largest first. The shift makes room for a tie-break.
+ORDERS: dict[str, Callable[[_Sides, _Sides], _Sides]] = {
+    "longest": lambda w, h: (np.maximum(w, h) << _FIRST) + np.minimum(w, h),
+    "area": lambda w, h: (w * h << _FIRST) + np.maximum(w, h),
+    "height": lambda w, h: (h << _FIRST) + w,
+    "width": lambda w, h: (w << _FIRST) + h,
+    "thickest": lambda w, h: (np.minimum(w, h) << _FIRST) + np.maximum(w, h),
+    "perimeter": lambda w, h: (w + h << _FIRST) + np.maximum(w, h),
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Strategy:
+    heuristic: Heuristic
+    order: str = "longest"
+    rotate: bool = True
+    """Whether to use the rotation that items allow. Greedy turning sometimes packs worse."""
+
+    def queue(self, table: Ints, indices: NDArray[np.intp], *, grouped: bool = False) -> Queue:
+        """Pinned items come first. With `grouped`, a group follows its first item in a row."""
+        rows = table[indices].astype(np.int64)
+        rank = ORDERS[self.order](rows[:, WIDTH], rows[:, HEIGHT])
+        ordered = indices[np.lexsort((indices, -rank, rows[:, PIN_X] < 0))]
+        if grouped and (groups := table[ordered, GROUP]).any():
+            _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
+            lead = np.where(groups > 0, first[inverse], np.arange(len(ordered)))
+            ordered = ordered[np.argsort(lead, kind="stable")]
+        queue = Queue.of(table, ordered)
+        queue.rows[:, GROUP] *= grouped
+        queue.rows[:, TURNS] *= self.rotate
+        return queue
+
+
+def all_strategies(table: Ints) -> list[Strategy]:
+    """Every strategy that can differ on these items, those that most often win first."""
+    heuristics = (
+        Heuristic.BOTTOM_LEFT,
+        Heuristic.SHORT_SIDE,
+        Heuristic.CONTACT_POINT,
+        Heuristic.AREA,
+        Heuristic.LONG_SIDE,
+    )
+    rotations = (True, False) if table[:, TURNS].any() else (True,)
+    ranked = [
+        (heuristic_rank * 2 + order_rank + (not rotate), Strategy(heuristic, order, rotate))
+        for heuristic_rank, heuristic in enumerate(heuristics)
+        for order_rank, order in enumerate(ORDERS)
+        for rotate in rotations
+    ]
+    return [strategy for _, strategy in sorted(ranked, key=lambda entry: entry[0])]

@@ -1,0 +1,64 @@
+"""Painting a page."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from atlas_editor.geometry import Rect, Size, round_up
+from atlas_editor.packing.model import Placement
+from atlas_editor.pixels import Pixels, Words, as_words, blank, orient, size_of
+
+
+@dataclass(frozen=True, slots=True)
+class PaintSettings:
+    alpha: str = "bleed"
+    extrude: int = 1
+    padding: int = 2
+    mip_levels: int = 0
+
+    @property
+    def texel(self) -> int:
+        """The pixels a side that one texel of the smallest mip level covers."""
+        return 1 << self.mip_levels
+
+    @property
+    def reach(self) -> int:
+        """How far a bilinear sample can lie from a visible pixel: its own texel and the next."""
+        return 2 * self.texel - 1
+
+
+def compose(
+    size: Size, frames: Iterable[tuple[Pixels, Placement]], settings: PaintSettings
+) -> Pixels:
+    """A page with each upright frame in its place, bled and extruded."""
+    page = blank(size)
+    words = page.view(np.uint32).reshape(size.height, size.width)
+    for pixels, placement in frames:
+        _draw(words, pixels, placement, settings)
+    return page
+
+
+def _draw(page: Words, pixels: Pixels, placement: Placement, settings: PaintSettings) -> None:
+    from atlas_editor.pages import draw_kernel as kernel
+
+    mode = {"keep": kernel.KEEP, "bleed": kernel.CLEAR_HIDDEN, "premultiply": kernel.PREMULTIPLY}
+    frame = placement.rect(size_of(pixels))
+    turned = as_words(orient(pixels, placement.orientation))
+    kernel.copy(page, turned, frame.x, frame.y, mode[settings.alpha])
+    # Without a ring of edge pixels, colour bleeds on into the frame's half of the padding.
+    outer = _grown(frame, settings.extrude or settings.padding // 2, settings.texel, page)
+    if settings.alpha == "bleed":
+        window = frame if settings.extrude else outer
+        rings = np.zeros((window.height + 2, window.width + 2), np.uint8)
+        kernel.bleed(page, *window, settings.reach, rings, np.empty(window.size.area, np.int32))
+    if settings.extrude:
+        inner_edges = frame.x, frame.y, frame.right, frame.bottom
+        kernel.extrude(page, *inner_edges, outer.x, outer.y, outer.right, outer.bottom)
+
+
+def _grown(frame: Rect, margin: int, texel: int, page: Words) -> Rect:
+    """The frame with a margin, out to whole texels, and no further than the page."""
+    x, y = max(frame.x - margin, 0), max(frame.y - margin, 0)
+    right = min(round_up(frame.right, texel) + margin, page.shape[1])
+    return Rect(x, y, right - x, min(round_up(frame.bottom, texel) + margin, page.shape[0]) - y)

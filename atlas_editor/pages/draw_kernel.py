@@ -1,0 +1,103 @@
+"""Drawing one frame on a page: copy, bleed, extrude. A pixel is one word, with alpha on top."""
+
+from numba import njit, types
+
+from atlas_editor.pixels import LEAST_VISIBLE, Words
+
+KEEP, CLEAR_HIDDEN, PREMULTIPLY = range(3)
+
+_ANY_WORDS = types.Array(types.uint32, 2, "A", readonly=True)
+_PAGE = types.uint32[:, ::1]
+_INT = types.int64
+
+
+@njit(types.void(_PAGE, _ANY_WORDS, _INT, _INT, _INT), nogil=True, cache=True)
+def copy(page: Words, frame: Words, x: int, y: int, mode: int) -> None:
+    for row in range(frame.shape[0]):
+        target = page[y + row, x:]
+        for column in range(frame.shape[1]):
+            word = frame[row, column]
+            if mode == PREMULTIPLY:
+                alpha = word >> 24
+                red = ((word & 255) * alpha + 127) // 255
+                green = ((word >> 8 & 255) * alpha + 127) // 255
+                blue = ((word >> 16 & 255) * alpha + 127) // 255
+                target[column] = alpha << 24 | blue << 16 | green << 8 | red
+            else:
+                target[column] = word if word >= LEAST_VISIBLE or mode == KEEP else 0
+
+
+@njit("void(u4[:, ::1], i8, i8, i8, i8, i8, u1[:, ::1], i4[::1])", nogil=True, cache=True)
+def bleed(
+    page: Words,
+    left: int,
+    top: int,
+    width: int,
+    height: int,
+    reach: int,
+    rings: Words,
+    queue: Words,
+) -> None:
+    """Give clear pixels within `reach` of a visible one the colour of the nearest, at alpha 0.
+
+    Colour moves outward one ring at a time, and each pixel takes it from its most opaque
+    neighbour in the ring before. `rings` is zeros, one larger than the window on each side, and
+    `queue` has room for all its pixels.
+    """
+    unreached = 255
+    for y in range(height):
+        source, target = page[top + y, left:], rings[y + 1, 1:]
+        for x in range(width):
+            target[x] = 1 if source[x] >= LEAST_VISIBLE else unreached
+    count = 0
+    for y in range(height):
+        above, level, below = rings[y], rings[y + 1], rings[y + 2]
+        for x in range(width):
+            if level[x + 1] == unreached and (
+                (above[x] == 1) | (above[x + 1] == 1) | (above[x + 2] == 1)
+                | (level[x] == 1) | (level[x + 2] == 1)
+                | (below[x] == 1) | (below[x + 1] == 1) | (below[x + 2] == 1)
+            ):  # fmt: skip
+                level[x + 1] = 2
+                queue[count] = y << 15 | x
+                count += 1
+    done = 0
+    while done < count:
+        x, y = queue[done] & 0x7FFF, queue[done] >> 15
+        done += 1
+        ring, colour = rings[y + 1, x + 1], 0
+        for near_y in range(y - 1, y + 2):
+            for near_x in range(x - 1, x + 2):
+                near = rings[near_y + 1, near_x + 1]
+                if near == ring - 1:
+                    colour = max(colour, page[top + near_y, left + near_x] | 0)
+                elif near == unreached and ring <= reach:
+                    rings[near_y + 1, near_x + 1] = ring + 1
+                    queue[count] = near_y << 15 | near_x
+                    count += 1
+        page[top + y, left + x] = colour & 0xFFFFFF
+
+
+@njit("void(u4[:, ::1], i8, i8, i8, i8, i8, i8, i8, i8)", nogil=True, cache=True)
+def extrude(
+    page: Words,
+    left: int,
+    top: int,
+    right: int,
+    bottom: int,
+    outer_left: int,
+    outer_top: int,
+    outer_right: int,
+    outer_bottom: int,
+) -> None:
+    """Repeat the edge of the inner rectangle out to the outer one."""
+    for y in range(top, bottom):
+        for x in range(outer_left, left):
+            page[y, x] = page[y, left]
+        for x in range(right, outer_right):
+            page[y, x] = page[y, right - 1]
+    for y in range(outer_top, outer_bottom):
+        if y < top or y >= bottom:
+            edge = top if y < top else bottom - 1
+            for x in range(outer_left, outer_right):
+                page[y, x] = page[edge, x]

@@ -1,0 +1,69 @@
+"""The pipeline, from decoded images to a laid-out atlas."""
+
+import threading
+
+from atlas_editor.packing.lay_out import lay_out
+from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.pipeline.cast import assemble
+from atlas_editor.pipeline.inputs import Inputs, find_files, load_inputs
+from atlas_editor.pipeline.items import items_for, pin
+from atlas_editor.pipeline.memo import Memo
+from atlas_editor.pipeline.variant import Variant, variants
+from atlas_editor.project.manifest import KeptLayout, Manifest, manifest_path, read_manifest
+from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.workers import Progress, silent
+
+_LAYOUTS_KEPT = 12
+
+
+def build(
+    inputs: Inputs,
+    spec: AtlasSpec,
+    variant: Variant | None = None,
+    *,
+    previous: Manifest | None = None,
+    memo: Memo | None = None,
+    progress: Progress = silent,
+) -> Atlas:
+    """One variant of an atlas, by default its first. `previous` is the last export's record."""
+    variant = variant or variants(spec.settings)[0]
+    memo = memo or Memo()
+    cast = assemble(inputs, spec.rules, variant, memo, progress)
+    turning = (variant.settings.rotate, variant.format_name)
+    items = memo.get("items", (cast, turning), lambda: items_for(cast, variant))
+    kept = _kept_layout(previous, variant)
+    placed, pages = (pin(items, cast, kept), kept.pages) if kept else (items, ())
+    layout = memo.get(
+        "layout",
+        (variant.layout, pages, placed),
+        lambda: lay_out(placed, variant.layout, pages, progress),
+        keep=_LAYOUTS_KEPT,
+    )
+    return Atlas(spec, variant, inputs, cast, items, layout, kept_in_place=kept is not None)
+
+
+def build_from_files(
+    spec: AtlasSpec, memo: Memo | None = None, progress: Progress = silent
+) -> Atlas:
+    """The first variant as an export would lay it out, for callers that have loaded nothing."""
+    warm_up()
+    inputs = load_inputs(find_files(spec), progress=progress)
+    return build(inputs, spec, previous=last_export(spec), memo=memo, progress=progress)
+
+
+def last_export(spec: AtlasSpec) -> Manifest | None:
+    return read_manifest(manifest_path(spec.output, spec.name)) if spec.output else None
+
+
+def _kept_layout(previous: Manifest | None, variant: Variant) -> KeptLayout | None:
+    kept = previous.layouts.get(variant.key) if previous and variant.settings.keep_layout else None
+    return kept if kept and kept.settings == variant.layout_digest else None
+
+
+def warm_up() -> None:
+    """Start loading the layout's kernels, so that it happens beside the decoding."""
+
+    def load() -> None:
+        import atlas_editor.packing.rectangles  # noqa: F401
+
+    threading.Thread(target=load, name="kernels").start()

@@ -1,0 +1,104 @@
+"""The sprites of an atlas, with their names, clips and regions: all but their places."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.pipeline.inputs import Inputs, Problem
+from atlas_editor.pipeline.memo import Memo
+from atlas_editor.pipeline.variant import Variant
+from atlas_editor.project.rules import Rule, Rules
+from atlas_editor.sources.image import SourceImage
+from atlas_editor.sprites.clips import Clip, find_clips
+from atlas_editor.sprites.companions import pair_maps
+from atlas_editor.sprites.names import export_names
+from atlas_editor.sprites.prepare import prepare
+from atlas_editor.sprites.regions import Region, share_duplicates
+from atlas_editor.sprites.sprite import Sprite
+from atlas_editor.workers import Progress, parallel_map
+
+CLIP_GROUP = "clip:"
+_Entry = tuple[SourceImage, tuple[tuple[str, SourceImage], ...], Rule]
+
+
+@dataclass(frozen=True, eq=False)
+class Cast:
+    sprites: Mapping[str, Sprite]
+    """By name, in natural order."""
+    export_names: Mapping[str, str]
+    clips: tuple[Clip, ...]
+    regions: tuple[Region, ...]
+    region_of: Mapping[str, int]
+    problems: tuple[Problem, ...]
+
+
+def assemble(
+    inputs: Inputs, rules: Rules, variant: Variant, memo: Memo, progress: Progress
+) -> Cast:
+    settings = variant.settings
+    depends_on = (
+        (inputs, rules, variant.sprites, variant.names, variant.map_suffixes),
+        (settings.auto_slice, settings.grid, variant.format.clips_on_one_page),
+    )
+    return memo.get("cast", depends_on, lambda: _assemble(inputs, rules, variant, memo, progress))
+
+
+def _assemble(
+    inputs: Inputs, rules: Rules, variant: Variant, memo: Memo, progress: Progress
+) -> Cast:
+    entries = [
+        (image, tuple(maps.items()), rule)
+        for image, maps in pair_maps(inputs.images, dict(variant.map_suffixes))
+        if not (rule := rules.for_sprite(image.name).over(image.hints)).leave_out
+    ]
+    names = export_names([image for image, _, _ in entries], variant.names)
+    clips = find_clips([(image, rule) for image, _, rule in entries])
+    clip_of = {frame: clip.name for clip in clips for frame in clip.frames}
+    if variant.settings.auto_slice:
+        entries = [entry if entry[0].name in clip_of else _sliced(entry) for entry in entries]
+
+    prepared = _prepare_all(entries, variant, memo, progress)
+    sprites = [one for one in prepared if isinstance(one, Sprite)]
+    if variant.settings.grid:
+        regions = tuple(Region((sprite,), None) for sprite in sprites)
+    else:
+        together = clip_of if variant.format.clips_on_one_page else {}
+        regions = share_duplicates(sprites, [_group(sprite, together) for sprite in sprites])
+    return Cast(
+        sprites={sprite.name: sprite for sprite in sprites},
+        export_names=names,
+        clips=clips,
+        regions=regions,
+        region_of={s.name: index for index, region in enumerate(regions) for s in region.sprites},
+        problems=tuple(one for one in prepared if isinstance(one, Problem)),
+    )
+
+
+def _sliced(entry: _Entry) -> _Entry:
+    image, maps, rule = entry
+    return (image, maps, replace(rule, collapse=True)) if rule.collapse is None else entry
+
+
+def _group(sprite: Sprite, clip_of: Mapping[str, str]) -> str | None:
+    # The engine cannot play a clip that is split, so that outweighs the user's own groups.
+    if sprite.name in clip_of:
+        return CLIP_GROUP + clip_of[sprite.name]
+    return sprite.rule.group or None
+
+
+def _prepare_all(
+    entries: list[_Entry], variant: Variant, memo: Memo, progress: Progress
+) -> list[Sprite | Problem]:
+    def attempt(entry: _Entry) -> Sprite | Problem:
+        image, maps, rule = entry
+        try:
+            return prepare(image, dict(maps), rule, variant.sprites)
+        except AtlasError as error:
+            return Problem(image.name, str(error))
+
+    known = memo.sprites.get(variant.sprites, {})
+    missing = [entry for entry in entries if entry not in known]
+    fresh = dict(zip(missing, parallel_map(attempt, missing, progress, "Trimming"), strict=True))
+    prepared = {entry: fresh.get(entry) or known[entry] for entry in entries}
+    memo.sprites = {variant.sprites: prepared}
+    return list(prepared.values())

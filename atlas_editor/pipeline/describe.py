@@ -1,0 +1,119 @@
+"""From an atlas to the sheet that its format writes, refusing what the format cannot say."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from atlas_editor.errors import AtlasError, summarise
+from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
+from atlas_editor.packing.model import Placement
+from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.pipeline.cast import CLIP_GROUP
+from atlas_editor.sprites.clips import Clip
+from atlas_editor.sprites.sprite import Sprite
+from atlas_editor.wording import counted
+
+
+def obstacles(atlas: Atlas) -> list[str]:
+    """Every reason why the atlas cannot be exported as it is."""
+    format, sprites = atlas.variant.format, atlas.cast.sprites.values()
+    found = [problem.message for problem in atlas.problems]
+    if not sprites and not found:
+        sources = ", ".join(map(str, atlas.spec.sources))
+        found.append(
+            f"{sources} has no images to pack. Check the path, the excludes and the rules."
+        )
+    if format.no_borders:
+        found += [
+            f"{sprite.name} is sliced, which {format.title} cannot hold. {format.no_borders} "
+            "Take its borders away, or choose another format."
+            for sprite in sprites
+            if sprite.borders
+        ]
+    if reason := format.cannot.get(("rotate", True)):
+        found += [
+            f"{sprite.name} has a rule to rotate, which {format.title} cannot do. {reason}"
+            for sprite in sprites
+            if sprite.rule.rotate
+        ]
+    if atlas.variant.settings.image == "jpeg":
+        found += [
+            f"{sprite.name} has transparent pixels, which JPEG pages would lose. Use png or webp."
+            for sprite in sprites
+            if sprite.pixels[..., 3].min() < 255
+        ]
+    found += [
+        f'The clip "{clip.name}" does not fit one page, and {format.title} plays a clip only '
+        "from one. Raise --max-size, scale it down, or dissolve it with clip = false."
+        for clip in atlas.cast.clips
+        if _is_split(clip, atlas) and not clip.guessed
+    ]
+    return found + [
+        f'The group "{group}" is not on one page, as its rule asks. Raise --max-size, or split it.'
+        for group in _split_groups(atlas)
+    ]
+
+
+def check(atlas: Atlas) -> None:
+    if found := obstacles(atlas):
+        raise AtlasError(summarise(found))
+
+
+def notes(atlas: Atlas) -> list[str]:
+    """What the user should know of an export that is right all the same."""
+    format, sprites = atlas.variant.format, atlas.cast.sprites.values()
+    found = list(atlas.inputs.notes)
+    found += [
+        f'The numbered files "{clip.name}" do not fit one page, so they are not listed as a clip.'
+        for clip in atlas.cast.clips
+        if _is_split(clip, atlas) and clip.guessed
+    ]
+    if format.no_pivots and any(sprite.rule.pivot for sprite in sprites):
+        found.append(f"Pivots are left out. {format.no_pivots}")
+    if collapsed := sum(bool(sprite.borders and sprite.original_size) for sprite in sprites):
+        found.append(f"The game must draw {counted(collapsed, 'collapsed sprite')} sliced.")
+    if any(sprite.image.additive for sprite in sprites):
+        found.append("Some frames are light: the game must draw them with additive blending.")
+    return found
+
+
+def describe(atlas: Atlas, pages: Sequence[SheetPage]) -> Sheet:
+    names = atlas.cast.export_names
+    frames = (
+        frame_of(sprite, names[name], place)
+        for name, sprite in atlas.cast.sprites.items()
+        if (place := atlas.placement(name))
+    )
+    clips = (
+        replace(clip, frames=tuple(names[frame] for frame in clip.frames))
+        for clip in atlas.cast.clips
+        if not _is_split(clip, atlas)
+    )
+    variant = atlas.variant
+    name = atlas.spec.name + variant.suffix
+    return Sheet(name, tuple(pages), tuple(frames), tuple(clips), variant.scale, variant.settings)
+
+
+def frame_of(sprite: Sprite, name: str, place: Placement) -> Frame:
+    return Frame(
+        name=name,
+        page=place.page,
+        x=place.x,
+        y=place.y,
+        orientation=place.orientation,
+        canvas=sprite.canvas,
+        kept=sprite.kept,
+        original_size=sprite.original_size,
+        borders=sprite.borders,
+        pivot=sprite.rule.pivot,
+        additive=sprite.image.additive,
+    )
+
+
+def _is_split(clip: Clip, atlas: Atlas) -> bool:
+    if not atlas.variant.format.clips_on_one_page:
+        return False
+    return len({place.page for frame in clip.frames if (place := atlas.placement(frame))}) > 1
+
+
+def _split_groups(atlas: Atlas) -> list[str]:
+    return sorted(group for group in atlas.layout.split_groups if not group.startswith(CLIP_GROUP))

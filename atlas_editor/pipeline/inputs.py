@@ -1,0 +1,106 @@
+"""Finding and decoding all that an atlas is made from."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.files import read_bytes
+from atlas_editor.hashing import digest, digest_all
+from atlas_editor.pipeline.containers import container_for
+from atlas_editor.project.rules import NO_RULE, Rule, Rules
+from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.sources.image import Decoded, SourceImage
+from atlas_editor.sources.load import load
+from atlas_editor.sources.order import natural_key
+from atlas_editor.sources.scan import SourceFile, check_count, is_image, scan
+from atlas_editor.workers import Progress, parallel_map, silent
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """Why a file or a sprite is not in the atlas. The editor lists it; an export refuses."""
+
+    name: str
+    message: str
+
+
+@dataclass(frozen=True, eq=False)
+class Inputs:
+    images: tuple[SourceImage, ...]
+    """In natural order of their names."""
+    digest: str = ""
+    problems: tuple[Problem, ...] = ()
+    notes: tuple[str, ...] = ()
+
+
+def find_files(spec: AtlasSpec) -> list[SourceFile]:
+    files: dict[str, SourceFile] = {}
+    for source in spec.sources:
+        for file in scan(source, spec.exclude):
+            if (other := files.setdefault(file.name, file)).stamp != file.stamp:
+                raise AtlasError(
+                    f'{other.path} and {file.path} would both be named "{file.name}". '
+                    "Rename one, exclude one, or make their common folder the source."
+                )
+        check_count(len(files), source)
+    for overlay in spec.overlay:
+        files.update((file.name, file) for file in scan(overlay, spec.exclude))
+    return [_with_rule(files[name], spec.rules) for name in sorted(files, key=natural_key)]
+
+
+def _with_rule(file: SourceFile, rules: Rules) -> SourceFile:
+    rule = rules.for_sprite(file.name)
+    if rule is NO_RULE or (is_image(file.name) and rule.cut is None):
+        return file
+    reading = Rule(
+        cut=rule.cut, fps=rule.fps, frames=rule.frames, seed=rule.seed, variants=rule.variants
+    )
+    return replace(file, rule=reading)
+
+
+def load_file(file: SourceFile) -> Decoded:
+    if is_image(file.name):
+        return load(file)
+    container = container_for(file.path)
+    if container is None or container.read is None:
+        raise AtlasError(f"{file.path} is not a kind of file that holds sprites. Name a folder.")
+    return container.read(file)
+
+
+def load_inputs(
+    files: Sequence[SourceFile],
+    loader: Callable[[SourceFile], Decoded] = load_file,
+    progress: Progress = silent,
+) -> Inputs:
+    def attempt(file: SourceFile) -> Decoded | Problem:
+        try:
+            return loader(file)
+        except AtlasError as error:
+            return Problem(file.name, str(error))
+
+    return gather(files, parallel_map(attempt, files, progress, "Reading"))
+
+
+def gather(files: Sequence[SourceFile], loaded: Sequence[Decoded | Problem]) -> Inputs:
+    decoded = [one for one in loaded if isinstance(one, Decoded)]
+    images = [image for one in decoded for image in one.images]
+    if any(len(one.images) != 1 for one in decoded):
+        images.sort(key=lambda image: natural_key(image.name))
+        check_count(len(images), files[0].path.parent)
+    return Inputs(
+        images=tuple(images),
+        digest=_digest(files, [one.digest if isinstance(one, Decoded) else "" for one in loaded]),
+        problems=tuple(one for one in loaded if isinstance(one, Problem)),
+        notes=tuple(note for one in decoded for note in one.notes),
+    )
+
+
+def digest_unread(files: Sequence[SourceFile]) -> str | None:
+    """What `Inputs.digest` would be, without decoding. None where only decoding can tell."""
+    if not all(is_image(file.name) for file in files):
+        return None
+    return _digest(files, [digest(read_bytes(file.path)) for file in files])
+
+
+def _digest(files: Sequence[SourceFile], digests: Sequence[str]) -> str:
+    return digest_all(zip((file.name for file in files), digests, strict=True))

@@ -1,0 +1,57 @@
+"""Regions as the packer sees them."""
+
+from dataclasses import replace
+
+from atlas_editor.geometry import Orientation, Size
+from atlas_editor.packing.model import UPRIGHT_ONLY, Item, Placement
+from atlas_editor.pipeline.cast import Cast
+from atlas_editor.pipeline.variant import Variant
+from atlas_editor.project.manifest import KeptLayout
+from atlas_editor.sprites.regions import Region
+
+
+def items_for(cast: Cast, variant: Variant) -> tuple[Item, ...]:
+    either_way = (Orientation.UPRIGHT, variant.format.rotation)
+    can_turn = ("rotate", True) not in variant.format.cannot
+    by_default = bool(variant.settings.rotate)
+
+    def turns(region: Region) -> bool:
+        return can_turn and all(
+            (by_default or sprite.rule.rotate) and sprite.may_rotate for sprite in region.sprites
+        )
+
+    return tuple(
+        Item(region.size, either_way if turns(region) else UPRIGHT_ONLY, region.group)
+        for region in cast.regions
+    )
+
+
+def pin(items: tuple[Item, ...], cast: Cast, kept: KeptLayout) -> tuple[Item, ...]:
+    """Items in the places that their sprites had, where those still fit.
+
+    Sprites that shared a place may differ by now. It goes to the one that did not change.
+    """
+    claims = sorted(
+        (was.digest != short_digest(sprite.digest), index, was)
+        for index, region in enumerate(cast.regions)
+        for sprite in region.sprites
+        if (was := kept.sprites.get(sprite.name)) and was.page < len(kept.pages)
+    )
+    pinned, taken = list(items), set()
+    for _, index, was in claims:
+        item = pinned[index]
+        if item.pinned:
+            continue
+        fits = Size(was.width, was.height) == item.size and was.orientation in item.orientations
+        if fits and (was.page, was.x, was.y) not in taken:
+            taken.add((was.page, was.x, was.y))
+            place = Placement(was.page, was.x, was.y, Orientation(was.orientation))
+            pinned[index] = replace(item, pinned=place, home=None)
+        else:
+            pinned[index] = replace(item, home=was.page)
+    return tuple(pinned)
+
+
+def short_digest(digest: str) -> str:
+    """Enough of a sprite's hash to tell that it changed."""
+    return digest[:12]

@@ -1,0 +1,143 @@
+"""One format at one scale, with every setting decided."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import lcm
+from typing import Any
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.formats.format import Format, format_named
+from atlas_editor.geometry import round_up
+from atlas_editor.hashing import digest_all
+from atlas_editor.packing.model import LayoutSettings
+from atlas_editor.pages.compose import PaintSettings
+from atlas_editor.project.declaration import declarations
+from atlas_editor.project.settings import Settings
+from atlas_editor.sprites.names import NameSettings
+from atlas_editor.sprites.sprite import SpriteSettings
+
+_USUAL = {
+    "rotate": True,
+    "trim": True,
+    "keep_layout": False,
+    "size_multiple": 1,
+    "name_extensions": True,
+    "resample": "lanczos",
+    "filter": "linear",
+}
+_PIXEL_ART = {"resample": "nearest", "filter": "nearest", "rotate": False}
+_GRID = {"trim": False, "rotate": False}
+
+
+@dataclass(frozen=True)
+class Variant:
+    format_name: str
+    scale: float
+    settings: Settings
+    """With nothing left to the format."""
+
+    @property
+    def format(self) -> Format:
+        return format_named(self.format_name)
+
+    @property
+    def suffix(self) -> str:
+        return "" if self.scale == 1 else f"@{self.scale:g}x"
+
+    @property
+    def key(self) -> str:
+        return self.format_name + self.suffix
+
+    @property
+    def folder(self) -> str:
+        """Where its files go below the output folder, ready to put before a name."""
+        return f"{self.format_name}/" if len(self.settings.format) > 1 else ""
+
+    @cached_property
+    def sprites(self) -> SpriteSettings:
+        settings = self.settings
+        return SpriteSettings(
+            scale=self.scale,
+            resample=str(settings.resample),
+            trim=bool(settings.trim),
+            trim_threshold=settings.trim_threshold,
+            trim_margin=settings.trim_margin,
+            keep_hidden_colour=settings.alpha == "keep",
+        )
+
+    @cached_property
+    def names(self) -> NameSettings:
+        settings = self.settings
+        return NameSettings(
+            settings.name_folders, bool(settings.name_extensions), settings.name_prefix
+        )
+
+    @cached_property
+    def map_suffixes(self) -> tuple[tuple[str, str], ...]:
+        kinds = ("normal", self.settings.normal_suffix), ("emission", self.settings.emission_suffix)
+        return tuple((kind, suffix) for kind, suffix in kinds if suffix)
+
+    @cached_property
+    def paint(self) -> PaintSettings:
+        """With mipmaps, each frame owns one more texel of the smallest level on every side."""
+        settings, texel = self.settings, 1 << self.settings.mip_levels
+        extrude = round_up(settings.extrude, texel)
+        padding = max(settings.padding, 2 * extrude, 2 * texel if settings.mip_levels else 0)
+        padding = round_up(padding, 2 * texel) if settings.mip_levels else padding
+        return PaintSettings(settings.alpha, extrude, padding, settings.mip_levels)
+
+    @cached_property
+    def layout(self) -> LayoutSettings:
+        settings = self.settings
+        align = lcm(settings.align, self.paint.texel)
+        return LayoutSettings(
+            heuristic=settings.heuristic,
+            max_size=settings.max_size,
+            padding=self.paint.padding,
+            border=settings.border,
+            align=align,
+            size_multiple=lcm(
+                settings.size_multiple or 1, self.paint.texel if settings.power_of_two else align
+            ),
+            power_of_two=settings.power_of_two,
+            square=settings.square,
+            fixed_size=settings.fixed_size,
+            grid=settings.grid,
+        )
+
+    @property
+    def layout_digest(self) -> str:
+        """Places from an earlier export hold only while this is unchanged."""
+        return digest_all([self.layout, self.settings.rotate])
+
+
+def variants(settings: Settings) -> list[Variant]:
+    return [
+        Variant(name, scale, decide(settings, format_named(name)))
+        for name in settings.format
+        for scale in settings.scale
+    ]
+
+
+def automatic_values(settings: Settings, format: Format) -> dict[str, Any]:
+    """What each setting that is left at None stands for."""
+    presets = (_PIXEL_ART if settings.pixel_art else {}) | (_GRID if settings.grid else {})
+    values = {**_USUAL, **format.defaults, **presets}
+    for attribute, value in values.items():
+        if isinstance(value, bool) and (attribute, value) in format.cannot:
+            values[attribute] = not value
+    return values
+
+
+def decide(settings: Settings, format: Format) -> Settings:
+    automatic = automatic_values(settings, format)
+    open_ones = {key: value for key, value in automatic.items() if getattr(settings, key) is None}
+    decided = replace(settings, **open_ones)
+    for (attribute, value), reason in format.cannot.items():
+        if getattr(decided, attribute) == value:
+            key = declarations(Settings)[attribute].key
+            raise AtlasError(
+                f"{format.title} cannot have {key} = {str(value).lower()}. {reason} "
+                f"Change {key}, or choose another format."
+            )
+    return decided

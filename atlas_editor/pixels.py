@@ -1,0 +1,44 @@
+"""Images in memory: arrays of height × width × RGBA bytes, with straight alpha."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atlas_editor.geometry import Orientation, Size
+
+Pixels = NDArray[np.uint8]
+Words = NDArray[np.uint32]
+
+# Alpha is a word's top byte, so this is the least word that shows.
+LEAST_VISIBLE = 1 << 24
+
+
+def size_of(pixels: Pixels) -> Size:
+    return Size(pixels.shape[1], pixels.shape[0])
+
+
+def blank(size: Size) -> Pixels:
+    return np.zeros((size.height, size.width, 4), np.uint8)
+
+
+def as_words(pixels: Pixels) -> Words:
+    """A view with one number for each pixel."""
+    return pixels.view(np.uint32)[:, :, 0]
+
+
+def visible_words(pixels: Pixels) -> Words:
+    """A copy with one number for each pixel, in which all that have alpha 0 are equal."""
+    words = as_words(pixels)
+    return words * (words >= LEAST_VISIBLE)
+
+
+def orient(pixels: Pixels, orientation: Orientation) -> Pixels:
+    """A view of upright pixels as they lie on a page."""
+    if orientation is Orientation.UPRIGHT:
+        return pixels
+    return np.rot90(pixels[:, ::-1] if orientation.mirrored else pixels, -orientation.turns)
+
+
+def upright(pixels: Pixels, orientation: Orientation) -> Pixels:
+    """The inverse of `orient`."""
+    turned = np.rot90(pixels, orientation.turns)
+    return turned[:, ::-1] if orientation.mirrored else turned

@@ -1,0 +1,85 @@
+"""One declaration gives a setting its option, its project-file key, its row and its manual."""
+
+import dataclasses
+import functools
+from dataclasses import dataclass
+from typing import Any
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.project.kinds import Kind
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    attribute: str
+    default: Any
+    kind: Kind
+    help: str
+    section: str
+    common: bool
+    """Shown without unfolding anything."""
+    automatic: str
+    """What happens when the value is None, for a setting whose default depends on others."""
+
+    @property
+    def key(self) -> str:
+        return self.attribute.replace("_", "-")
+
+    @property
+    def label(self) -> str:
+        return self.attribute.replace("_", " ").capitalize()
+
+    def parse(self, value: Any) -> Any:
+        if value is None and self.default is None:
+            return None
+        try:
+            return self.kind.parse(value)
+        except ValueError as problem:
+            raise AtlasError(f"{self.key} {problem}") from None
+
+
+def declare(
+    default: Any,
+    kind: Kind,
+    help: str,
+    section: str = "",
+    *,
+    common: bool = False,
+    automatic: str = "",
+) -> Any:
+    """A dataclass field with its declaration attached."""
+    return dataclasses.field(
+        default=default, metadata={"declared": (kind, help, section, common, automatic)}
+    )
+
+
+def declarations(cls: type) -> dict[str, Declaration]:
+    """A class's declared fields, by attribute."""
+    return _declarations(cls)
+
+
+@functools.cache
+def _declarations(cls: type) -> dict[str, Declaration]:
+    return {
+        field.name: Declaration(field.name, field.default, *field.metadata["declared"])
+        for field in dataclasses.fields(cls)
+        if field.metadata
+    }
+
+
+class Declared:
+    """A frozen dataclass that checks its declared fields and brings them to one form."""
+
+    def __post_init__(self) -> None:
+        for attribute, declaration in declarations(type(self)).items():
+            value = getattr(self, attribute)
+            if value is not declaration.default:
+                object.__setattr__(self, attribute, declaration.parse(value))
+
+    def changes(self) -> dict[str, Any]:
+        """The values that differ from their defaults, by attribute."""
+        return {
+            attribute: getattr(self, attribute)
+            for attribute, declaration in declarations(type(self)).items()
+            if getattr(self, attribute) != declaration.default
+        }

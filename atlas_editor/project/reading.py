@@ -1,0 +1,113 @@
+"""Reading `atlas.toml`."""
+
+import tomllib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from atlas_editor.errors import AtlasError, did_you_mean
+from atlas_editor.files import read_text
+from atlas_editor.project.declaration import declarations
+from atlas_editor.project.rules import Rule, Rules, matcher
+from atlas_editor.project.settings import Settings
+from atlas_editor.project.spec import AtlasSpec, Project, absolute
+
+PROJECT_FILE = "atlas.toml"
+VERSION = 1
+RULE_TABLES = ("patterns", "sprites")
+
+
+def read_project(path: Path) -> Project:
+    return parse_project(read_text(path), absolute(path))
+
+
+def parse_project(text: str, path: Path) -> Project:
+    with _within(str(path)):
+        try:
+            table = tomllib.loads(text)
+        except (tomllib.TOMLDecodeError, RecursionError) as problem:
+            hint = " Write paths with /." if "\\" in text else ""
+            raise AtlasError(f"this is not valid TOML: {problem}.{hint}") from None
+        _check_version(table.get("version", VERSION))
+        _check_keys(table, ["version", "atlas"], "Settings belong under [atlas.NAME].")
+        atlases = _tables(table.get("atlas", {}), "atlas")
+        if not atlases:
+            raise AtlasError('there is no atlas. Add [atlas.NAME] with sources = ["FOLDER"].')
+        return Project(tuple(_atlas(*named, path.parent) for named in atlases.items()), path)
+
+
+def _check_version(version: object) -> None:
+    if type(version) is not int or version < 1:
+        raise AtlasError(f"version must be {VERSION}, not {version!r}.")
+    if version > VERSION:
+        raise AtlasError(
+            f"this project has format version {version}, but this Atlas Editor reads up to "
+            f"version {VERSION}. Update Atlas Editor."
+        )
+
+
+def _atlas(name: str, table: dict[str, Any], folder: Path) -> AtlasSpec:
+    with _within(f"[atlas.{name}]"):
+        _check_keys(table, [*_keys(AtlasSpec), *_keys(Settings), *RULE_TABLES])
+        values = _values(AtlasSpec, table, folder)
+        if not values.get("sources"):
+            raise AtlasError('there are no sources. Add sources = ["FOLDER"].')
+        rules = Rules(*(_rules(table.get(key, {}), key, folder) for key in RULE_TABLES))
+        matcher((*values.get("exclude", ()), *rules.patterns))
+        settings = Settings(**_values(Settings, table, folder))
+        return AtlasSpec(name=name, settings=settings, rules=rules, **values)
+
+
+def _rules(tables: object, key: str, folder: Path) -> dict[str, Rule]:
+    rules = {}
+    for name, table in _tables(tables, key).items():
+        with _within(f'{key}."{name}"'):
+            hint = "Put a name that has a dot in quotes."
+            _check_keys(table, _keys(Rule), hint if any(map(_is_table, table.values())) else "")
+            rules[name] = Rule(**_values(Rule, table, folder))
+    return rules
+
+
+def _is_table(value: object) -> bool:
+    return isinstance(value, dict)
+
+
+def _tables(value: Any, key: str) -> dict[str, dict[str, Any]]:
+    if not _is_table(value) or not all(map(_is_table, value.values())):
+        raise AtlasError(f'{key} must hold named tables, such as [{key}."NAME"].')
+    return dict(value)
+
+
+def _keys(cls: type) -> list[str]:
+    return [declaration.key for declaration in declarations(cls).values()]
+
+
+def _check_keys(table: Mapping[str, Any], valid: list[str], hint: str = "") -> None:
+    for key in table:
+        if key not in valid:
+            raise AtlasError(
+                f'"{key}" is not a key here. {did_you_mean(key, valid)} {hint}'.strip()
+            )
+
+
+def _values(cls: type, table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
+    return {
+        attribute: _anchored(declaration.parse(table[declaration.key]), folder)
+        for attribute, declaration in declarations(cls).items()
+        if declaration.key in table
+    }
+
+
+def _anchored(value: Any, folder: Path) -> Any:
+    if isinstance(value, Path):
+        return absolute(folder / str(value).replace("\\", "/"))
+    return tuple(_anchored(one, folder) for one in value) if type(value) is tuple else value
+
+
+@contextmanager
+def _within(place: str) -> Iterator[None]:
+    try:
+        yield
+    except AtlasError as error:
+        raise AtlasError(f"{place}: {error}") from None

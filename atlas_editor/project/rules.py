@@ -1,0 +1,110 @@
+"""Exceptions to an atlas's settings, for single sprites or for all that match a pattern."""
+
+import functools
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.geometry import Borders, Pivot, Size
+from atlas_editor.limits import MAX_SIDE, MAX_SPRITES
+from atlas_editor.project.declaration import Declared, declare
+from atlas_editor.project.kinds import ClipName, Cut, Number, Record, Switch, Text
+from atlas_editor.project.settings import SCALE
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rule(Declared):
+    """What holds for one sprite. None says nothing."""
+
+    trim: bool | None = declare(None, Switch(), "Cut away transparent margins.")
+    rotate: bool | None = declare(None, Switch(), "Let the sprite lie on its side.")
+    scale: float | None = declare(
+        None, SCALE, "Store the sprite at this scale. The export records its original size."
+    )
+    pivot: Pivot | None = declare(
+        None,
+        Record(Pivot, Number(-1000, 1000, whole=False)),
+        "The origin, as fractions of the untrimmed size from its top left.",
+    )
+    borders: Borders | None = declare(
+        None,
+        Record(Borders, Number(0, MAX_SIDE)),
+        "Nine-slice insets in source pixels. A sliced sprite is neither trimmed nor turned.",
+    )
+    collapse: bool | None = declare(
+        None,
+        Switch(),
+        "Store the stretchable centre as a few pixels. Without borders, they are detected.",
+    )
+    tolerance: int | None = declare(
+        None, Number(0, 255), "The largest error in any channel that collapsing may cause."
+    )
+    group: str | None = declare(None, Text(), "Sprites with the same group stay on one page.")
+    leave_out: bool | None = declare(None, Switch(), "Keep the sprite out of the atlas.")
+    clip: str | None = declare(
+        None, ClipName(), "The animation that the sprite is a frame of; false for none."
+    )
+    fps: float | None = declare(
+        None, Number(0.01, 1000, whole=False), "Frames a second of the sprite's clip."
+    )
+    loop: bool | None = declare(None, Switch(), "Whether the sprite's clip repeats.")
+    ignore_waste: bool | None = declare(None, Switch(), "Keep the sprite out of the audit.")
+    cut: Size | str | None = declare(
+        None, Cut(), "For a sheet: cut it into sprites, by a grid of this cell size or by islands."
+    )
+    frames: int | None = declare(
+        None, Number(1, MAX_SPRITES), "For an effect: how many frames to bake."
+    )
+    seed: int | None = declare(
+        None, Number(0, 2**31 - 1), "For an effect: the seed of its first variant."
+    )
+    variants: int | None = declare(
+        None, Number(1, 256), "For an effect: how many differently seeded clips to bake."
+    )
+
+    def over(self, weaker: "Rule") -> "Rule":
+        """This rule, with `weaker` speaking wherever it says nothing."""
+        if self is NO_RULE:
+            return weaker
+        return self if weaker is NO_RULE else replace(weaker, **self.changes())
+
+
+NO_RULE = Rule()
+
+
+@dataclass(frozen=True)
+class Rules:
+    """A later pattern beats an earlier one, and a sprite's own rule beats them all."""
+
+    patterns: Mapping[str, Rule] = field(default_factory=dict)
+    """By gitignore-style pattern."""
+    sprites: Mapping[str, Rule] = field(default_factory=dict)
+    """By the sprite's path below its source folder."""
+
+    def for_sprite(self, name: str) -> Rule:
+        rule = NO_RULE
+        for pattern, matched in self.patterns.items():
+            if matcher((pattern,))(name):
+                rule = matched.over(rule)
+        return self.sprites.get(name, NO_RULE).over(rule)
+
+    def with_sprites(self, names: Iterable[str], **values: Any) -> "Rules":
+        """These rules with values set, or cleared by None, for some sprites."""
+        edited = dict(self.sprites)
+        for name in names:
+            edited[name] = replace(edited.get(name, NO_RULE), **values)
+        return replace(self, sprites={k: rule for k, rule in edited.items() if rule != NO_RULE})
+
+
+@functools.lru_cache(maxsize=4096)
+def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
+    """A test of paths against gitignore-style patterns."""
+    if not patterns:
+        return lambda name: False
+    from pathspec import GitIgnoreSpec
+
+    try:
+        return GitIgnoreSpec.from_lines(patterns).match_file
+    except ValueError as problem:
+        raise AtlasError(f"{problem}. Write it as a line of a .gitignore file.") from None

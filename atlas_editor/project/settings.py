@@ -1,0 +1,219 @@
+"""Every setting of an atlas, declared once."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from atlas_editor.geometry import Size
+from atlas_editor.project.declaration import Declared, declare
+from atlas_editor.project.kinds import Choice, Dimensions, Location, Number, Several, Switch, Text
+
+FORMATS = (
+    "json", "pixi", "phaser", "libgdx", "spine", "cocos", "starling", "godot4", "godot3", "unity",
+    "paper2d", "laya", "css", "template",
+)  # fmt: skip
+HEURISTICS = ("best", "short-side", "long-side", "area", "bottom-left", "contact-point")
+SCALE = Number(0.01, 16, whole=False)
+
+OUTPUT, LAYOUT, SPRITES, NAMES, MAPS = "Output", "Layout", "Sprites", "Names", "Companion maps"
+_BY_FORMAT = "by format"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings(Declared):
+    """How an atlas is packed and written. None leaves the choice to the format."""
+
+    format: tuple[str, ...] = declare(
+        ("json",),
+        Several(Choice(*FORMATS)),
+        "The engine to write data for. With several, each gets a subfolder.",
+        OUTPUT,
+        common=True,
+    )
+    scale: tuple[float, ...] = declare(
+        (1.0,),
+        Several(SCALE),
+        "Scale of the sprites. With several, each is a variant with its own layout, "
+        "named NAME@0.5x.",
+        OUTPUT,
+        common=True,
+    )
+    image: str = declare(
+        "png",
+        Choice("png", "png8", "webp", "jpeg"),
+        "File type of the pages. png8 has at most 256 colours; jpeg has no transparency.",
+        OUTPUT,
+    )
+    quality: int | None = declare(
+        None,
+        Number(1, 100),
+        "Quality of JPEG and WebP pages.",
+        OUTPUT,
+        automatic="lossless WebP, JPEG at 90",
+    )
+    hash_names: bool = declare(
+        False, Switch(), "Put a hash of each page's content in its file name.", OUTPUT
+    )
+    filter: str | None = declare(
+        None,
+        Choice("linear", "nearest"),
+        "Texture filter, for formats that record one.",
+        OUTPUT,
+        automatic="linear; nearest for pixel art",
+    )
+    pixels_per_unit: float | None = declare(
+        None,
+        Number(0.001, 100_000, whole=False),
+        "Pixels in one world unit, for formats that record it.",
+        OUTPUT,
+        automatic="as set in the engine, or 100",
+    )
+    template: Path | None = declare(
+        None, Location(), "Your own Jinja template, for the format named template.", OUTPUT
+    )
+
+    heuristic: str = declare(
+        "best",
+        Choice(*HEURISTICS),
+        "How MaxRects picks a place. best searches all of them, with several orders and page "
+        "sizes, for the fewest pages and then the fewest pixels.",
+        LAYOUT,
+        common=True,
+    )
+    max_size: Size = declare(
+        Size(2048, 2048), Dimensions(), "The largest page, in pixels.", LAYOUT, common=True
+    )
+    power_of_two: bool = declare(
+        False, Switch(), "Make each side of a page a power of two.", LAYOUT, common=True
+    )
+    square: bool = declare(False, Switch(), "Make pages square.", LAYOUT, common=True)
+    rotate: bool | None = declare(
+        None,
+        Switch(),
+        "Let sprites lie on their side where that packs tighter.",
+        LAYOUT,
+        common=True,
+        automatic=_BY_FORMAT,
+    )
+    padding: int = declare(2, Number(0, 256), "Pixels between two frames.", LAYOUT, common=True)
+    border: int = declare(0, Number(0, 256), "Pixels between a frame and the page edge.", LAYOUT)
+    fixed_size: bool = declare(False, Switch(), "Give every page the largest size.", LAYOUT)
+    size_multiple: int | None = declare(
+        None,
+        Number(1, 256),
+        "Make each side of a page a multiple of this.",
+        LAYOUT,
+        automatic=_BY_FORMAT,
+    )
+    align: int = declare(
+        1,
+        Number(1, 256),
+        "Start frames on multiples of this, so that no compression block holds two of them.",
+        LAYOUT,
+    )
+    mip_levels: int = declare(
+        0,
+        Number(0, 6),
+        "Mipmap levels below the full size that must stay clean. Padding, alignment, "
+        "extrusion and bleed grow to match.",
+        LAYOUT,
+    )
+    grid: bool = declare(
+        False,
+        Switch(),
+        "Lay sprites out in name order, in equal cells, as a tile set: none is turned or shared.",
+        LAYOUT,
+    )
+    keep_layout: bool | None = declare(
+        None,
+        Switch(),
+        "Leave unchanged sprites where the last export put them.",
+        LAYOUT,
+        automatic=_BY_FORMAT,
+    )
+    shapes: bool = declare(
+        False,
+        Switch(),
+        "Give sprites tight meshes and nest them by outline. The game must draw the meshes.",
+        LAYOUT,
+    )
+    vertex_budget: int = declare(
+        16, Number(4, 1000), "With shapes, the most vertices that a sprite has on average.", LAYOUT
+    )
+    trace: Path | None = declare(
+        None,
+        Location(),
+        "A record of the game's draws. Sprites that are drawn together are kept on one page.",
+        LAYOUT,
+    )
+
+    trim: bool | None = declare(
+        None,
+        Switch(),
+        "Cut away transparent margins. The offsets are kept.",
+        SPRITES,
+        common=True,
+        automatic=_BY_FORMAT,
+    )
+    extrude: int = declare(
+        1,
+        Number(0, 128),
+        "Edge pixels repeated outward, against seams. They lie inside the padding, which grows "
+        "if it must.",
+        SPRITES,
+        common=True,
+    )
+    alpha: str = declare(
+        "bleed",
+        Choice("bleed", "premultiply", "keep"),
+        "bleed spreads colour under transparent pixels, against fringes; premultiply "
+        "multiplies colour by alpha; keep changes nothing.",
+        SPRITES,
+        common=True,
+    )
+    auto_slice: bool = declare(
+        False,
+        Switch(),
+        "Store stretchable sprites collapsed, with borders. The game must draw them sliced.",
+        SPRITES,
+        common=True,
+    )
+    pixel_art: bool = declare(
+        False,
+        Switch(),
+        "A preset for hard pixels: nearest resampling and filtering, and no rotation, "
+        "unless those are set.",
+        SPRITES,
+        common=True,
+    )
+    trim_threshold: int = declare(
+        0, Number(0, 254), "The largest alpha that trimming takes for empty.", SPRITES
+    )
+    trim_margin: int = declare(
+        0, Number(0, 256), "Pixels of transparent margin that trimming leaves.", SPRITES
+    )
+    resample: str | None = declare(
+        None,
+        Choice("lanczos", "bicubic", "bilinear", "box", "nearest"),
+        "The filter for scaling sprites.",
+        SPRITES,
+        automatic="lanczos; nearest for pixel art",
+    )
+
+    name_folders: bool = declare(True, Switch(), "Keep folders in sprites' names.", NAMES)
+    name_extensions: bool | None = declare(
+        None, Switch(), "Keep file extensions in sprites' names.", NAMES, automatic=_BY_FORMAT
+    )
+    name_prefix: str = declare("", Text(), "Text to put before every sprite's name.", NAMES)
+
+    normal_suffix: str = declare(
+        "",
+        Text(),
+        "With _n, hero_n.png goes to a normal-map page with the layout of hero.png.",
+        MAPS,
+    )
+    emission_suffix: str = declare(
+        "",
+        Text(),
+        "With _e, hero_e.png goes to an emission page with the layout of hero.png.",
+        MAPS,
+    )

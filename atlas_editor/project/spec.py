@@ -1,0 +1,79 @@
+"""Atlases as the user describes them."""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.project.declaration import Declared, declare
+from atlas_editor.project.kinds import Location, Several, Text
+from atlas_editor.project.rules import Rules
+from atlas_editor.project.settings import Settings
+
+# What no file name may hold on at least one system, since projects travel between them.
+_UNFIT_FOR_FILES = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]')
+_LONGEST_NAME = 180
+
+
+@dataclass(frozen=True, kw_only=True)
+class AtlasSpec(Declared):
+    """One atlas: where its sprites come from, how they are packed, and where they go."""
+
+    name: str
+    sources: tuple[Path, ...] = declare(
+        (), Several(Location(), may_be_empty=True), "Folders and files to pack."
+    )
+    exclude: tuple[str, ...] = declare(
+        (), Several(Text(), may_be_empty=True), "Gitignore-style patterns of files to pass over."
+    )
+    overlay: tuple[Path, ...] = declare(
+        (),
+        Several(Location(), may_be_empty=True),
+        "Folders whose files replace the sources' files of the same name, or add to them.",
+    )
+    output: Path | None = declare(None, Location(), "The folder to export to.")
+    settings: Settings = field(default_factory=Settings)
+    rules: Rules = field(default_factory=Rules)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.name != file_safe(self.name):
+            raise AtlasError(
+                f"{self.name!r} cannot name an atlas, because its files are named after it. "
+                f"Use a name such as {file_safe(self.name)!r}."
+            )
+
+    def with_settings(self, **values: Any) -> "AtlasSpec":
+        return replace(self, settings=replace(self.settings, **values))
+
+    def with_rule(self, sprites: Iterable[str], **values: Any) -> "AtlasSpec":
+        return replace(self, rules=self.rules.with_sprites(sprites, **values))
+
+
+@dataclass(frozen=True)
+class Project:
+    atlases: tuple[AtlasSpec, ...]
+    path: Path | None = None
+    """The project file, if there is one."""
+    notes: tuple[str, ...] = ()
+    """What another tool's project says that has no equal here."""
+
+
+def file_safe(name: str) -> str:
+    safe = _UNFIT_FOR_FILES.sub("_", name).lstrip(". ").rstrip()
+    return safe.encode()[:_LONGEST_NAME].decode(errors="ignore") or "atlas"
+
+
+def absolute(path: str | Path) -> Path:
+    """Without `..`, but with links left as they are, since atlases are named by them."""
+    return Path(os.path.abspath(path))
+
+
+def spec_for(source: Path) -> AtlasSpec:
+    """The atlas of one folder or file, with nothing set."""
+    source = absolute(source)
+    name = source.name if source.is_dir() else source.stem
+    return AtlasSpec(name=file_safe(name), sources=(source,))

@@ -1,0 +1,88 @@
+"""Writing `atlas.toml` as the smallest edit of what is there, so comments and order survive."""
+
+import os
+from collections.abc import Mapping, MutableMapping
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+from atlas_editor.files import read_text, write_atomically
+from atlas_editor.project.declaration import Declared, declarations
+from atlas_editor.project.reading import RULE_TABLES, VERSION, parse_project
+from atlas_editor.project.rules import NO_RULE, Rule
+from atlas_editor.project.spec import AtlasSpec, Project, absolute
+
+Table = MutableMapping[str, Any]
+
+
+def save_project(project: Project, path: Path) -> None:
+    """A file that this version cannot read, such as a newer one, is refused untouched."""
+    path = absolute(path)
+    base = path if path.is_file() else project.path
+    text = read_text(base) if base and base.is_file() else ""
+    write_atomically(path.resolve(), project_text(project, path, text).encode())
+
+
+def project_text(project: Project, path: Path, before: str = "") -> str:
+    """The text of the project as a file at `path`, made by editing `before`."""
+    windows_lines = "\r\n" in before
+    before = before.replace("\r\n", "\n")
+    old = parse_project(before, path).atlases if before.strip() else ()
+    document = tomlkit.parse(before)
+    document.setdefault("version", VERSION)
+    tables = document.setdefault("atlas", tomlkit.table(is_super_table=True))
+    for name in set(tables) - {spec.name for spec in project.atlases}:
+        del tables[name]
+    stored = {spec.name: spec for spec in old}
+    for spec in project.atlases:
+        table = tables.setdefault(spec.name, tomlkit.table())
+        _edit_atlas(table, stored.get(spec.name, AtlasSpec(name=spec.name)), spec, path.parent)
+    text = tomlkit.dumps(document)
+    return text.replace("\n", "\r\n") if windows_lines else text
+
+
+def _edit_atlas(table: Table, old: AtlasSpec, new: AtlasSpec, folder: Path) -> None:
+    _edit(table, old, new, folder)
+    _edit(table, old.settings, new.settings, folder)
+    for key in RULE_TABLES:
+        _edit_rules(table, key, getattr(old.rules, key), getattr(new.rules, key), folder)
+
+
+def _edit_rules(
+    atlas: Table, key: str, old: Mapping[str, Rule], new: Mapping[str, Rule], folder: Path
+) -> None:
+    if old == new:
+        return
+    if not new:
+        del atlas[key]
+        return
+    # One line for each rule keeps the file short, and two people's edits on separate lines.
+    tables = atlas.setdefault(key, tomlkit.table())
+    for name in old.keys() - new.keys():
+        del tables[name]
+    for name, rule in new.items():
+        if name in old:
+            _edit(tables[name], old[name], rule, folder)
+        else:
+            line = tomlkit.inline_table()
+            _edit(line, NO_RULE, rule, folder)
+            tables[name] = line
+
+
+def _edit(table: Table, old: Declared, new: Declared, folder: Path) -> None:
+    for attribute, declaration in declarations(type(new)).items():
+        value = getattr(new, attribute)
+        if value == getattr(old, attribute):
+            continue
+        if value == declaration.default:
+            del table[declaration.key]
+        else:
+            table[declaration.key] = _relative(declaration.kind.dump(value), folder)
+
+
+def _relative(value: Any, folder: Path) -> Any:
+    if isinstance(value, Path):
+        same_drive = absolute(value).drive == folder.drive
+        return (Path(os.path.relpath(value, folder)) if same_drive else value).as_posix()
+    return [_relative(one, folder) for one in value] if isinstance(value, list) else value

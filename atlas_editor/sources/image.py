@@ -1,0 +1,46 @@
+"""A decoded image."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from atlas_editor.geometry import Size
+from atlas_editor.pixels import Pixels, size_of
+from atlas_editor.project.rules import NO_RULE, Rule
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class SourceImage:
+    """The pixels of one sprite-to-be. A file gives one, or one for each frame."""
+
+    name: str
+    """What rules and the editor call it: for a plain file, its path below the source folder."""
+    pixels: Pixels
+    """Shared between all who hold the image, so never written to."""
+    path: str = ""
+    """The file that it came from."""
+    hints: Rule = NO_RULE
+    """What the file itself says, such as a nine-patch's borders. The user's rules beat it."""
+    milliseconds: float | None = None
+    """How long it shows, as a frame of a clip."""
+    additive: bool = False
+    """It is light, to be added to what lies behind it."""
+    redraw: Callable[[Size], Pixels] | None = None
+    """Draws vector art afresh at another size."""
+
+    @property
+    def size(self) -> Size:
+        return size_of(self.pixels)
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Decoded:
+    """All that one file holds."""
+
+    images: tuple[SourceImage, ...]
+    digest: str
+    """A hash of the bytes that were read, other files that it refers to included."""
+    notes: tuple[str, ...] = ()
+
+    @property
+    def bytes(self) -> int:
+        return sum(image.pixels.nbytes for image in self.images)

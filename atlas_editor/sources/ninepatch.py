@@ -1,0 +1,45 @@
+"""Android's `.9.png`: black marks in a one-pixel frame show what stretches."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.geometry import Borders
+from atlas_editor.pixels import Pixels, as_words
+from atlas_editor.project.rules import Rule
+from atlas_editor.sources.image import SourceImage
+
+_BLACK, _WHITE = 0xFF000000, 0xFFFFFFFF
+
+
+def read_ninepatch(image: SourceImage) -> tuple[SourceImage, list[str]]:
+    """The picture inside the frame, named without `.9`, and any warnings."""
+    if min(image.size) < 3:
+        raise AtlasError("is too small for a nine-patch. Take .9 out of its name.")
+    left, right, runs_across = _insets(image.pixels[:1, 1:-1])
+    top, bottom, runs_down = _insets(image.pixels[1:-1, :1])
+    inner = replace(
+        image,
+        name=image.name[:-6] + image.name[-4:],
+        pixels=image.pixels[1:-1, 1:-1],
+        hints=Rule(borders=Borders(left, top, right, bottom)),
+    )
+    several = "marks several stretches on one edge. Borders hold one, so the longest is used."
+    return inner, [several] if max(runs_across, runs_down) > 1 else []
+
+
+def _insets(edge: Pixels) -> tuple[int, int, int]:
+    """The pixels before and after the longest run of marks, and the number of runs."""
+    words = as_words(edge).ravel()
+    marked = words == _BLACK
+    if not (marked | (words == _WHITE) | (edge[..., 3].ravel() == 0)).all():
+        raise AtlasError(
+            "is named as a nine-patch, but its top or left edge has pixels that are neither "
+            "clear nor pure black. Mend the marks, or take .9 out of its name."
+        )
+    runs = np.flatnonzero(np.diff(marked, prepend=False, append=False)).reshape(-1, 2)
+    if not len(runs):
+        return 0, 0, 0
+    start, end = runs[np.argmax(runs[:, 1] - runs[:, 0])]
+    return int(start), len(words) - int(end), len(runs)

@@ -1,0 +1,126 @@
+"""Loaded things, kept once: shared loads, reference counts, delayed release and a budget."""
+
+import threading
+import time
+from collections import Counter, OrderedDict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass, field
+from typing import Generic, TypeVar
+
+K = TypeVar("K", bound=Hashable)
+V = TypeVar("V")
+
+
+@dataclass(frozen=True, slots=True)
+class Resource(Generic[K]):
+    """One line of a store's listing."""
+
+    key: K
+    state: str
+    """`loading`, `held`, or `lingering` once nobody holds it."""
+    holders: tuple[str, ...]
+    bytes: int
+    load_seconds: float
+
+
+@dataclass(slots=True)
+class _Entry(Generic[V]):
+    holders: Counter[str] = field(default_factory=Counter)
+    loading: threading.Lock = field(default_factory=threading.Lock)
+    value: V | None = None
+    bytes: int = 0
+    load_seconds: float = 0
+
+
+class Store(Generic[K, V]):
+    """Safe to use from any thread.
+
+    What nobody holds lingers, so that coming back to it costs nothing. It goes when its time is
+    up, or sooner, oldest first, while the store is over budget. What is held never goes.
+    """
+
+    def __init__(
+        self,
+        load: Callable[[K], V],
+        weigh: Callable[[V], int],
+        *,
+        budget_bytes: int = 2**30,
+        linger_seconds: float = 300,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.budget_bytes = budget_bytes
+        self.linger_seconds = linger_seconds
+        self.bytes = 0
+        self._load, self._weigh, self._clock = load, weigh, clock
+        self._entries: dict[K, _Entry[V]] = {}
+        self._released: OrderedDict[K, float] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def acquire(self, key: K, holder: str) -> V:
+        """The value, loaded now unless it is there or on its way. A failure holds nothing."""
+        with self._lock:
+            entry = self._entries.get(key) or self._entries.setdefault(key, _Entry())
+            entry.holders[holder] += 1
+            self._released.pop(key, None)
+        try:
+            with entry.loading:
+                return self._fill(key, entry) if entry.value is None else entry.value
+        except BaseException:
+            self.release(key, holder)
+            raise
+
+    def release(self, key: K, holder: str, *, linger: bool = True) -> None:
+        with self._lock:
+            entry = self._entries.get(key)
+            if entry is None or holder not in entry.holders:
+                raise KeyError(f"{holder} does not hold {key}")
+            entry.holders[holder] -= 1
+            if not entry.holders[holder]:
+                del entry.holders[holder]
+            if entry.holders:
+                return
+            if linger and entry.value is not None:
+                self._released[key] = self._clock()
+            else:
+                self._drop(key)
+            self._collect()
+
+    def collect(self, *, everything: bool = False) -> None:
+        """Drop what has lingered long enough, or all that lingers."""
+        with self._lock:
+            self._collect(everything)
+
+    def listing(self) -> list[Resource[K]]:
+        with self._lock:
+            return [
+                Resource(key, _state(entry), tuple(entry.holders), entry.bytes, entry.load_seconds)
+                for key, entry in self._entries.items()
+            ]
+
+    def _fill(self, key: K, entry: _Entry[V]) -> V:
+        started = time.perf_counter()
+        value = self._load(key)
+        with self._lock:
+            entry.value, entry.bytes = value, self._weigh(value)
+            entry.load_seconds = time.perf_counter() - started
+            self.bytes += entry.bytes
+            self._collect()
+        return value
+
+    def _collect(self, everything: bool = False) -> None:
+        expired = self._clock() - self.linger_seconds
+        while self._released:
+            key, released = next(iter(self._released.items()))
+            if not everything and released > expired and self.bytes <= self.budget_bytes:
+                return
+            del self._released[key]
+            self._drop(key)
+
+    def _drop(self, key: K) -> None:
+        self.bytes -= self._entries.pop(key).bytes
+
+
+def _state(entry: _Entry[V]) -> str:
+    if entry.value is None:
+        return "loading"
+    return "held" if entry.holders else "lingering"

@@ -1,0 +1,1 @@
+"""From images to sprites: slice, scale, trim, share."""

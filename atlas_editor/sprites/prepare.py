@@ -1,0 +1,84 @@
+"""A sprite's steps: find its slices, scale the whole canvas, then collapse it or trim it."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.geometry import Borders, Rect, scale_size
+from atlas_editor.hashing import digest
+from atlas_editor.limits import MAX_SIDE
+from atlas_editor.pixels import Pixels, size_of, visible_words
+from atlas_editor.project.rules import Rule
+from atlas_editor.sources.image import SourceImage
+from atlas_editor.sprites.scale import resize, scale_borders
+from atlas_editor.sprites.slices import collapse, find_borders, uniform_axes
+from atlas_editor.sprites.sprite import Sprite, SpriteSettings
+from atlas_editor.sprites.trim import kept_part
+
+
+def prepare(
+    image: SourceImage, maps: Mapping[str, SourceImage], rule: Rule, settings: SpriteSettings
+) -> Sprite:
+    borders = _borders(image, rule)
+    layers = _scaled([image, *maps.values()], settings.scale * (rule.scale or 1), settings)
+    if borders:
+        stored_borders = scale_borders(borders, image.size, size_of(layers[0]))
+        if rule.collapse:
+            originals = [image.pixels, *(companion.pixels for companion in maps.values())]
+            axes = uniform_axes(originals, borders, rule.tolerance or 0)
+            layers, stored_borders = collapse(layers, stored_borders, axes, rule.tolerance or 0)
+        borders = stored_borders
+
+    canvas = size_of(layers[0])
+    trim = settings.trim if rule.trim is None else rule.trim
+    kept = kept_part(layers[0], settings) if trim and not borders else Rect(0, 0, *canvas)
+    pixels, *companions = (layer[kept.window] for layer in layers)
+    drawn = scale_size(image.size, settings.scale)
+    return Sprite(
+        image=image,
+        rule=rule,
+        pixels=pixels,
+        maps=dict(zip(maps, companions, strict=True)),
+        canvas=canvas,
+        kept=kept,
+        original_size=None if drawn == canvas else drawn,
+        borders=borders,
+        digest=_digest(pixels, dict(zip(maps, companions, strict=True)), settings),
+    )
+
+
+def _borders(image: SourceImage, rule: Rule) -> Borders | None:
+    if rule.borders is None:
+        return find_borders(image.pixels, rule.tolerance or 0) if rule.collapse else None
+    left, top, right, bottom = rule.borders
+    if left + right > image.size.width or top + bottom > image.size.height:
+        raise AtlasError(
+            f"{image.name} is {image.size}, which its borders {list(rule.borders)} do not fit in. "
+            "Make them smaller."
+        )
+    return rule.borders if any(rule.borders) else None
+
+
+def _scaled(images: list[SourceImage], factor: float, settings: SpriteSettings) -> list[Pixels]:
+    if factor == 1:
+        return [image.pixels for image in images]
+    size = scale_size(images[0].size, factor)
+    if max(size) > MAX_SIDE:
+        raise AtlasError(
+            f"{images[0].name} would be {size} at scale {factor:g}, but images may have at most "
+            f"{MAX_SIDE:,} pixels a side. Use a smaller scale."
+        )
+    return [
+        image.redraw(size)
+        if image.redraw
+        else resize(image.pixels, size, settings.resample, settings.keep_hidden_colour)
+        for image in images
+    ]
+
+
+def _digest(pixels: Pixels, maps: Mapping[str, Pixels], settings: SpriteSettings) -> str:
+    shown = pixels if settings.keep_hidden_colour else visible_words(pixels)
+    parts = [str(size_of(pixels)), digest(np.ascontiguousarray(shown))]
+    parts += [kind + digest(np.ascontiguousarray(layer)) for kind, layer in maps.items()]
+    return digest(" ".join(parts).encode())

@@ -1,0 +1,52 @@
+"""An image made ready for a page."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from atlas_editor.geometry import Borders, Rect, Size
+from atlas_editor.pixels import Pixels
+from atlas_editor.project.rules import Rule
+from atlas_editor.sources.image import SourceImage
+
+
+@dataclass(frozen=True, slots=True)
+class SpriteSettings:
+    """All that preparing a sprite depends on, besides its image and its rule."""
+
+    scale: float = 1
+    resample: str = "lanczos"
+    trim: bool = True
+    trim_threshold: int = 0
+    trim_margin: int = 0
+    keep_hidden_colour: bool = False
+    """Colour under alpha 0 is data, so it stops trimming and tells sprites apart."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Sprite:
+    image: SourceImage
+    rule: Rule
+    """The user's rules over the file's hints."""
+    pixels: Pixels
+    """What goes on the page, upright. Often a view of the image."""
+    maps: Mapping[str, Pixels]
+    """The same part of each companion map, by the map's kind."""
+    canvas: Size
+    """The size before trimming, after scaling and collapsing."""
+    kept: Rect
+    """Where `pixels` lie on the canvas."""
+    original_size: Size | None
+    """The size to draw it at, if a rule collapsed or scaled it."""
+    borders: Borders | None
+    """Nine-slice insets on the canvas."""
+    digest: str
+    """Equal for sprites that can share pixels on a page."""
+
+    @property
+    def name(self) -> str:
+        return self.image.name
+
+    @property
+    def may_rotate(self) -> bool:
+        # Engines do not turn a nine-slice back, and a turned normal map would light wrongly.
+        return self.rule.rotate is not False and self.borders is None and not self.maps
