@@ -32,6 +32,8 @@ class Format:
     clips_on_one_page: bool = False
     merges: tuple[str, ...] = ()
     """Endings of files that the engine edits too, and whose edits `write` carries over."""
+    notes: Callable[[Sheet], list[str]] = lambda sheet: []
+    """What the game must do, or do without, to draw this sheet. It does not read the pages."""
 
 
 def format_named(name: str) -> Format:

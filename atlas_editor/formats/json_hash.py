@@ -1,12 +1,15 @@
 """The "JSON hash" layout, which several formats build on."""
 
 import json
+from collections.abc import Collection
 from typing import Any
 
 from atlas_editor import __version__
+from atlas_editor.formats.numbers import tidy
 from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
 from atlas_editor.geometry import Rect, Size
 
+APP = "Atlas Editor"
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -19,35 +22,64 @@ def rect_entry(rect: Rect) -> dict[str, int]:
 
 
 def frame_entry(frame: Frame) -> dict[str, Any]:
-    """The keys that every reader knows. A turned frame keeps its upright size."""
-    return {
+    """The keys that every reader knows or passes over. A turned frame keeps its upright size."""
+    entry: dict[str, Any] = {
         "frame": rect_entry(Rect(frame.x, frame.y, *frame.kept.size)),
         "rotated": frame.rotated,
         "trimmed": frame.trimmed,
         "spriteSourceSize": rect_entry(frame.kept),
         "sourceSize": size_entry(frame.canvas),
     }
+    if frame.original_size:
+        entry["originalSize"] = size_entry(frame.original_size)
+    if frame.additive:
+        entry["blend"] = "add"
+    return entry
+
+
+def clip_entries(sheet: Sheet, on_page: Collection[str]) -> dict[str, Any]:
+    """Each clip once and whole, on the page of its first frame, with its timing beside it."""
+    clips = [clip for clip in sheet.clips if clip.frames[0] in on_page]
+    timing = {
+        clip.name: {
+            "fps": tidy(clip.fps),
+            "loop": clip.loop,
+            "durations": [tidy(time, 3) for time in clip.milliseconds],
+        }
+        for clip in clips
+    }
+    frames = {clip.name: clip.frames for clip in clips}
+    return {"animations": frames, "clips": timing} if clips else {}
 
 
 def meta_entry(sheet: Sheet, page: SheetPage) -> dict[str, Any]:
-    return {
-        "app": "Atlas Editor",
+    meta: dict[str, Any] = {
+        "app": APP,
         "version": __version__,
         "image": page.file,
         "format": "RGBA8888",
         "size": size_entry(page.size),
         "scale": f"{sheet.scale:g}",
     }
+    if sheet.premultiplied:
+        meta["premultipliedAlpha"] = True
+    if page.maps:
+        meta["maps"] = dict(page.maps)
+    return meta
 
 
 def json_bytes(document: dict[str, Any]) -> bytes:
     """One line for each frame, so that a change to a sprite is a one-line diff."""
+    return f"{_spread(document, '')}\n".encode()
 
-    def block(value: Any) -> str:
-        if not isinstance(value, dict) or not value:
-            return _encode(value)
-        lines = ",\n".join(f"  {_encode(key)}: {_encode(entry)}" for key, entry in value.items())
-        return f"{{\n{lines}\n }}"
 
-    blocks = ",\n".join(f" {_encode(key)}: {block(value)}" for key, value in document.items())
-    return f"{{\n{blocks}\n}}\n".encode()
+def _spread(value: Any, indent: str, key: str = "") -> str:
+    inner = indent + " "
+    if isinstance(value, dict) and value and (len(indent) < 2 or key == "textures"):
+        lines = [f"{_encode(name)}: {_spread(one, inner, name)}" for name, one in value.items()]
+        brackets = "{}"
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        lines, brackets = [_spread(one, inner, key) for one in value], "[]"
+    else:
+        return _encode(value)
+    return f"{brackets[0]}\n{inner}" + f",\n{inner}".join(lines) + f"\n{indent}{brackets[1]}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from atlas_editor.geometry import Borders, Mesh, Orientation, Pivot, Rect, Size
 from atlas_editor.project.settings import Settings
@@ -33,6 +34,12 @@ class Frame:
     @property
     def rotated(self) -> bool:
         return self.orientation is not Orientation.UPRIGHT
+
+    @property
+    def margins(self) -> Borders:
+        """What trimming took from each side."""
+        kept, (width, height) = self.kept, self.canvas
+        return Borders(kept.x, kept.y, width - kept.right, height - kept.bottom)
 
     @property
     def on_page(self) -> Rect:
@@ -69,6 +76,18 @@ class Sheet:
     scale: float = 1
     settings: Settings = field(default_factory=Settings)
     """With nothing left for the format to choose."""
+
+    @property
+    def atlas_name(self) -> str:
+        """The name that all its scale variants share."""
+        return self.name if self.scale == 1 else self.name.removesuffix(f"@{self.scale:g}x")
+
+    @cached_property
+    def by_name(self) -> Mapping[str, Frame]:
+        return {frame.name: frame for frame in self.frames}
+
+    def is_additive(self, clip: Clip) -> bool:
+        return all(self.by_name[name].additive for name in clip.frames)
 
     @property
     def premultiplied(self) -> bool:

@@ -1,0 +1,97 @@
+"""Cocos property lists of format 3, and the clips in a list for `AnimationCache`."""
+
+import plistlib
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from atlas_editor.formats import lacks
+from atlas_editor.formats.format import Existing, Format
+from atlas_editor.formats.naming import UNFIT_FOR_XML, XML_RULE, refuse
+from atlas_editor.formats.numbers import decimal, tidy
+from atlas_editor.formats.sheet import Frame, Sheet
+from atlas_editor.sprites.clips import Clip
+
+_NINE_PATCH = re.compile(r"\.9\.png$")
+
+
+def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    every = [sheet.name, *sheet.by_name, *(clip.name for clip in sheet.clips)]
+    refuse(every, UNFIT_FOR_XML, "Cocos", XML_RULE)
+    refuse(sheet.by_name, _NINE_PATCH, "Cocos", "Cocos would look for guide pixels round it.")
+    lists: dict[str, Any] = {}
+    for number, (page, frames) in enumerate(zip(sheet.pages, sheet.frames_by_page(), strict=True)):
+        lists[f"{sheet.name}-{number}.plist"] = {
+            "frames": {frame.name: _entry(frame) for frame in frames},
+            "metadata": {
+                "format": 3,
+                "pixelFormat": "RGBA8888",
+                "premultiplyAlpha": sheet.premultiplied,
+                "realTextureFileName": page.file,
+                "size": _pair(*page.size),
+                "textureFileName": page.file,
+            },
+        }
+    if sheet.clips:
+        lists[f"{sheet.name}.anims.plist"] = {
+            "animations": {clip.name: _animation(clip) for clip in sheet.clips},
+            "properties": {"format": 2, "spritesheets": [*lists]},
+        }
+    return {name: plistlib.dumps(content, sort_keys=False) for name, content in lists.items()}
+
+
+def _entry(frame: Frame) -> dict[str, Any]:
+    left, top, right, bottom = frame.margins
+    entry = {
+        "aliases": [],
+        "spriteOffset": _pair((left - right) / 2, (bottom - top) / 2),
+        "spriteSize": _pair(*frame.kept.size),
+        "spriteSourceSize": _pair(*frame.canvas),
+        "textureRect": f"{{{_pair(frame.x, frame.y)},{_pair(*frame.kept.size)}}}",
+        "textureRotated": frame.rotated,
+    }
+    if frame.pivot:
+        entry["anchor"] = _pair(frame.pivot.x, 1 - frame.pivot.y)
+    if frame.mesh:
+        entry["triangles"] = _flat(frame.mesh.triangles)
+        entry["vertices"] = _flat(frame.mesh.vertices)
+        entry["verticesUV"] = _flat(frame.page_point(*vertex) for vertex in frame.mesh.vertices)
+    if frame.original_size:
+        entry["originalSize"] = _pair(*frame.original_size)
+    if frame.additive:
+        entry["blend"] = "add"
+    return entry
+
+
+def _animation(clip: Clip) -> dict[str, Any]:
+    return {
+        "delayPerUnit": 1 / clip.fps,
+        # `loops` is a count, with no value for ever. The game reads `loop` to choose RepeatForever.
+        "loops": 1,
+        "loop": clip.loop,
+        "restoreOriginalFrame": False,
+        "frames": [
+            {"spriteframe": name, "delayUnits": tidy(time * clip.fps / 1000, 4)}
+            for name, time in zip(clip.frames, clip.milliseconds, strict=True)
+        ],
+    }
+
+
+def _pair(x: float, y: float) -> str:
+    return f"{{{decimal(x)},{decimal(y)}}}"
+
+
+def _flat(rows: Iterable[tuple[int, ...]]) -> str:
+    return " ".join(str(value) for row in rows for value in row)
+
+
+FORMAT = Format(
+    title="Cocos",
+    write=write,
+    cannot=lacks.SLICES,
+    no_borders=lacks.NO_SLICES,
+    notes=lacks.drawing_notes(
+        "call Image::setPNGPremultipliedAlphaEnabled(false) before loading them, "
+        "and draw with BlendFunc::ALPHA_PREMULTIPLIED."
+    ),
+)

@@ -1,0 +1,62 @@
+"""LayaAir 2 and 3: one JSON `.atlas` for all pages."""
+
+import re
+from typing import Any
+
+from atlas_editor import __version__
+from atlas_editor.formats import lacks
+from atlas_editor.formats.format import Existing, Format
+from atlas_editor.formats.json_hash import APP, clip_entries, frame_entry, json_bytes
+from atlas_editor.formats.naming import refuse, refuse_clashes
+from atlas_editor.formats.numbers import tidy
+from atlas_editor.formats.sheet import Frame, Sheet
+
+_UNFIT_FOR_PAGES = re.compile(r"[,#%]")
+_UNFIT_FOR_SPRITES = re.compile(r"\?")
+_IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
+
+
+def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    pages = [page.file for page in sheet.pages]
+    reason = "Pages are listed as URLs with commas between, so the atlas's name cannot have , # %."
+    refuse(pages, _UNFIT_FOR_PAGES, "LayaAir", reason)
+    refuse(sheet.by_name, _UNFIT_FOR_SPRITES, "LayaAir", "A name is a URL, which ends at a ?.")
+    refuse_clashes(((name, _url(name)) for name in sheet.by_name), "LayaAir")
+    clips = clip_entries(sheet, sheet.by_name)
+    for name, frames in clips.get("animations", {}).items():
+        clips["animations"][name] = tuple(map(_url, frames))
+    meta = {
+        "app": APP,
+        "version": __version__,
+        "image": ",".join(pages),
+        "prefix": f"{sheet.atlas_name}/",
+        "scale": tidy(sheet.scale),
+    }
+    entries = {_url(frame.name): _entry(frame) for frame in sheet.frames}
+    return {f"{sheet.name}.atlas": json_bytes({"frames": entries, **clips, "meta": meta})}
+
+
+def _url(name: str) -> str:
+    """Version 3 passes over a frame whose name does not end as an image's does."""
+    return name if name.lower().endswith(_IMAGE_ENDINGS) else f"{name}.png"
+
+
+def _entry(frame: Frame) -> dict[str, Any]:
+    entry = frame_entry(frame)
+    entry["frame"]["idx"] = frame.page
+    if frame.borders:
+        left, top, right, bottom = frame.borders
+        entry["sizeGrid"] = [top, right, bottom, left, 0]
+    return entry
+
+
+FORMAT = Format(
+    title="LayaAir",
+    write=write,
+    cannot=lacks.MESHES
+    | lacks.rotation("LayaAir does not turn frames back.")
+    | lacks.premultiplied("LayaAir")
+    | {("name_extensions", False): "LayaAir 3 finds a sprite only by a name with an extension."},
+    no_pivots="LayaAir reads none from an atlas.",
+    notes=lacks.drawing_notes(),
+)

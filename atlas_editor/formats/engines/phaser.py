@@ -1,0 +1,77 @@
+"""Phaser 3 and 4: one multi-atlas, and the clips in a file for `anims.fromJSON`."""
+
+import re
+from typing import Any
+
+from atlas_editor import __version__
+from atlas_editor.formats import lacks
+from atlas_editor.formats.format import Existing, Format
+from atlas_editor.formats.json_hash import APP, frame_entry, json_bytes, rect_entry, size_entry
+from atlas_editor.formats.naming import refuse, url
+from atlas_editor.formats.numbers import tidy
+from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
+from atlas_editor.geometry import Rect
+from atlas_editor.sprites.clips import Clip
+
+_RESERVED = re.compile(r"^(__BASE|__proto__|hasOwnProperty)$")
+
+
+def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    refuse(sheet.by_name, _RESERVED, "Phaser", "Phaser uses it for itself.")
+    pages = zip(sheet.pages, sheet.frames_by_page(), strict=True)
+    document = {
+        "textures": [_texture(page, frames, sheet.scale) for page, frames in pages],
+        "meta": {"app": APP, "version": __version__},
+    }
+    files = {f"{sheet.name}.json": json_bytes(document)}
+    if sheet.clips:
+        animations = [_animation(clip, sheet) for clip in sheet.clips]
+        files[f"{sheet.name}.anims.json"] = json_bytes({"anims": animations})
+    return files
+
+
+def _texture(page: SheetPage, frames: list[Frame], scale: float) -> dict[str, Any]:
+    normal = {"normalMap": url(page.maps["normal"])} if "normal" in page.maps else {}
+    return {
+        "image": url(page.file),
+        **normal,
+        "format": "RGBA8888",
+        "size": size_entry(page.size),
+        "scale": tidy(scale),
+        "frames": [_entry(frame) for frame in frames],
+    }
+
+
+def _entry(frame: Frame) -> dict[str, Any]:
+    entry = {"filename": frame.name, **frame_entry(frame)}
+    if frame.pivot:
+        entry["anchor"] = frame.pivot._asdict()
+    if frame.borders:
+        (left, top, right, bottom), (width, height) = frame.borders, frame.canvas
+        centre = Rect(left, top, width - left - right, height - top - bottom)
+        entry["scale9Borders"] = rect_entry(centre)
+    return entry
+
+
+def _animation(clip: Clip, sheet: Sheet) -> dict[str, Any]:
+    frames: list[dict[str, Any]] = [{"key": sheet.atlas_name, "frame": one} for one in clip.frames]
+    for frame, time in zip(frames, clip.milliseconds, strict=True):
+        if tidy(time - 1000 / clip.fps, 1):
+            frame["duration"] = tidy(time, 3)
+    return {
+        "key": clip.name,
+        "type": "frame",
+        "frameRate": tidy(clip.fps),
+        "repeat": -1 if clip.loop else 0,
+        "frames": frames,
+    }
+
+
+FORMAT = Format(
+    title="Phaser",
+    write=write,
+    cannot=lacks.MESHES
+    | lacks.rotation("Phaser draws turned frames wrongly.")
+    | lacks.premultiplied("Phaser"),
+    notes=lacks.drawing_notes(),
+)

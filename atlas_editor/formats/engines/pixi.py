@@ -1,0 +1,47 @@
+"""PixiJS 8: a JSON hash for each page, of which the first brings in the rest."""
+
+import re
+from typing import Any
+
+from atlas_editor.formats import lacks
+from atlas_editor.formats.format import Existing, Format
+from atlas_editor.formats.json_hash import clip_entries, frame_entry, json_bytes, meta_entry
+from atlas_editor.formats.naming import refuse, url
+from atlas_editor.formats.numbers import tidy
+from atlas_editor.formats.sheet import Frame, Sheet
+
+_RESERVED = re.compile(r"^__proto__$")
+
+
+def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    refuse(sheet.by_name, _RESERVED, "PixiJS", "JavaScript reserves it.")
+    names = [f"{sheet.name}-{number}.json" for number in range(len(sheet.pages))]
+    files: dict[str, bytes] = {}
+    for name, page, frames in zip(names, sheet.pages, sheet.frames_by_page(), strict=True):
+        entries = {frame.name: _entry(frame, sheet.scale) for frame in frames}
+        meta = meta_entry(sheet, page) | {"image": url(page.file)}
+        # Pages that list each other wait for each other when a game loads both at once.
+        if name == names[0] and len(names) > 1:
+            meta["related_multi_packs"] = [url(other) for other in names[1:]]
+        files[name] = json_bytes({"frames": entries, **clip_entries(sheet, entries), "meta": meta})
+    return files
+
+
+def _entry(frame: Frame, scale: float) -> dict[str, Any]:
+    entry = frame_entry(frame)
+    if frame.pivot:
+        entry["anchor"] = frame.pivot._asdict()
+    if frame.borders:
+        # PixiJS divides every other length by the scale itself.
+        insets = frame.borders._asdict().items()
+        entry["borders"] = {side: tidy(inset / scale) for side, inset in insets}
+    return entry
+
+
+FORMAT = Format(
+    title="PixiJS",
+    write=write,
+    cannot=lacks.MESHES,
+    clips_on_one_page=True,
+    notes=lacks.drawing_notes('load them with the texture option alphaMode "premultiplied-alpha".'),
+)

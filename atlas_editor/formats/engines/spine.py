@@ -1,0 +1,23 @@
+"""The atlas of Spine's runtimes. Skeletons find regions by name, so clips rename nothing."""
+
+from atlas_editor.formats import lacks
+from atlas_editor.formats.format import Existing, Format
+from atlas_editor.formats.gdx_atlas import Region, atlas_file
+from atlas_editor.formats.sheet import Sheet
+from atlas_editor.geometry import Orientation
+
+
+def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    return atlas_file(sheet, [Region(frame.name, frame) for frame in sheet.frames], "Spine")
+
+
+FORMAT = Format(
+    title="Spine",
+    write=write,
+    rotation=Orientation.COUNTERCLOCKWISE,
+    defaults={"name_extensions": False},
+    why_default={"name_extensions": "Skeletons name their images without extensions."},
+    cannot=lacks.MESHES | lacks.SLICES,
+    no_borders=lacks.NO_SLICES,
+    no_pivots="The skeleton places each image.",
+)

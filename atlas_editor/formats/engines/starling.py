@@ -1,0 +1,73 @@
+"""The XML of Starling and Sparrow, which HaxeFlixel and others read too."""
+
+from xml.etree import ElementTree
+
+from atlas_editor.formats import lacks
+from atlas_editor.formats.format import Existing, Format
+from atlas_editor.formats.naming import UNFIT_FOR_XML, XML_RULE, refuse
+from atlas_editor.formats.numbers import decimal
+from atlas_editor.formats.sheet import Frame, Sheet
+
+# Starling takes a pivot of 0,0 for none, and gives a frame with none that of a numbered namesake.
+_ALMOST_ZERO = 0.0001
+
+
+def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    refuse([sheet.name, *sheet.by_name], UNFIT_FOR_XML, "Starling", XML_RULE)
+    files = {}
+    for number, (page, frames) in enumerate(zip(sheet.pages, sheet.frames_by_page(), strict=True)):
+        root = ElementTree.Element("TextureAtlas", imagePath=page.file)
+        lenders = _lending_prefixes(frames)
+        for frame in frames:
+            ElementTree.SubElement(root, "SubTexture", _attributes(frame, lenders))
+        ElementTree.indent(root)
+        text = ElementTree.tostring(root, "unicode")
+        files[f"{sheet.name}-{number}.xml"] = (
+            f'<?xml version="1.0" encoding="UTF-8"?>\n{text}\n'.encode()
+        )
+    return files
+
+
+def _lending_prefixes(frames: list[Frame]) -> tuple[str, ...]:
+    numbered = (frame.name for frame in frames if frame.pivot and frame.name[-1].isdigit())
+    return tuple({name.rstrip("0123456789") for name in numbered})
+
+
+def _attributes(frame: Frame, lenders: tuple[str, ...]) -> dict[str, str]:
+    numbers: dict[str, float] = dict(frame.on_page._asdict())
+    width, height = frame.canvas
+    if frame.trimmed:
+        numbers |= {"frameX": -frame.kept.x, "frameY": -frame.kept.y}
+        numbers |= {"frameWidth": width, "frameHeight": height}
+    if frame.pivot and any(frame.pivot):
+        numbers |= {"pivotX": frame.pivot.x * width, "pivotY": frame.pivot.y * height}
+    elif frame.pivot or frame.name.startswith(lenders):
+        numbers |= {"pivotX": _ALMOST_ZERO, "pivotY": 0}
+    if size := frame.original_size:
+        numbers |= {"originalWidth": size.width, "originalHeight": size.height}
+    attributes = {"name": frame.name} | {key: decimal(value) for key, value in numbers.items()}
+    if frame.rotated:
+        attributes["rotated"] = "true"
+    if frame.additive:
+        attributes["blend"] = "add"
+    return attributes
+
+
+def notes(sheet: Sheet) -> list[str]:
+    return lacks.drawing_notes()(sheet) + [
+        f'Starling sorts names as text, so it plays "{clip.name}" out of order. '
+        "Pad the numbers with zeros."
+        for clip in sheet.clips
+        if list(clip.frames) != sorted(clip.frames, key=str.lower)
+    ]
+
+
+FORMAT = Format(
+    title="Starling",
+    write=write,
+    defaults={"rotate": False},
+    why_default={"rotate": "Starling turns frames back, but Phaser reads this too and does not."},
+    cannot=lacks.MESHES | lacks.SLICES | lacks.webp("Starling") | lacks.premultiplied("Starling"),
+    no_borders=lacks.NO_SLICES,
+    notes=notes,
+)

@@ -1,0 +1,137 @@
+"""A user's own Jinja template. Project files travel, so it runs sandboxed and within limits."""
+
+import json
+import subprocess
+import sys
+from pathlib import Path
+from typing import Any
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.files import read_text
+from atlas_editor.formats import lacks
+from atlas_editor.formats.format import Existing, Format
+from atlas_editor.formats.sheet import Frame, Sheet
+
+MOST_SECONDS = 20
+MOST_CHARACTERS = 64 * 2**20
+FROZEN_FLAG = "--render-template"
+"""What a bundled app, which has no Python to call, is started with to be the template's process."""
+_PROCESS = Path(__file__).parents[1] / "template_process.py"
+_TEMPLATE_ENDINGS = ("j2", "jinja", "jinja2")
+_OUR_ENDINGS = ("png", "jpg", "webp", "manifest")
+
+
+def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    if (path := sheet.settings.template) is None:
+        raise AtlasError("The format template needs a Jinja file. Name one with --template.")
+    extension = _extension(path)
+    answer = _run(path, extension, _variables(sheet))
+    if "error" in answer:
+        place = f"{path}, line {answer['line']}," if answer["line"] else path
+        raise AtlasError(f"{place} fails: {answer['error'].rstrip('.')}. Correct the template.")
+    return {
+        f"{sheet.name}{f'-{number}' if answer['by_page'] else ''}.{extension}": text.encode(
+            errors="backslashreplace"
+        )
+        for number, text in enumerate(answer["texts"])
+    }
+
+
+def _extension(path: Path) -> str:
+    """`sprites.lua.j2` writes `.lua` files."""
+    endings = [ending[1:].lower() for ending in path.suffixes]
+    extension = next((one for one in reversed(endings) if one not in _TEMPLATE_ENDINGS), "txt")
+    if extension in _OUR_ENDINGS or not extension.isalnum():
+        raise AtlasError(
+            f"{path} would write .{extension} files, which data files cannot be. "
+            "Name it after what it writes, as in sprites.lua.j2."
+        )
+    return extension
+
+
+def _run(path: Path, extension: str, variables: dict[str, Any]) -> dict[str, Any]:
+    job = {
+        "source": read_text(path),
+        "extension": extension,
+        "variables": variables,
+        "seconds": MOST_SECONDS,
+        "most_characters": MOST_CHARACTERS,
+    }
+    arguments = [FROZEN_FLAG] if getattr(sys, "frozen", False) else ["-P", str(_PROCESS)]
+    try:
+        done = subprocess.run(
+            [sys.executable, *arguments],
+            input=json.dumps(job).encode(),
+            capture_output=True,
+            timeout=MOST_SECONDS,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+            check=True,
+        )
+    except subprocess.TimeoutExpired:
+        return {"error": f"it runs for more than {MOST_SECONDS} seconds", "line": None}
+    except subprocess.CalledProcessError as problem:
+        return {"error": f"its process ended with status {problem.returncode}", "line": None}
+    return json.loads(done.stdout)
+
+
+def _variables(sheet: Sheet) -> dict[str, Any]:
+    frames = {frame.name: _frame(frame) for frame in sheet.frames}
+    pages = [
+        {
+            "number": number,
+            "file": page.file,
+            **page.size._asdict(),
+            "maps": dict(page.maps),
+            "frames": [frames[frame.name] for frame in on_page],
+        }
+        for number, (page, on_page) in enumerate(
+            zip(sheet.pages, sheet.frames_by_page(), strict=True)
+        )
+    ]
+    clips = [
+        {
+            "name": clip.name,
+            "frames": clip.frames,
+            "milliseconds": clip.milliseconds,
+            "fps": clip.fps,
+            "loop": clip.loop,
+        }
+        for clip in sheet.clips
+    ]
+    return {
+        "name": sheet.name,
+        "scale": sheet.scale,
+        "premultiplied": sheet.premultiplied,
+        "filter": sheet.settings.filter,
+        "pixels_per_unit": sheet.settings.pixels_per_unit,
+        "pages": pages,
+        "frames": [*frames.values()],
+        "clips": clips,
+    }
+
+
+def _frame(frame: Frame) -> dict[str, Any]:
+    return {
+        "name": frame.name,
+        "page": frame.page,
+        "x": frame.x,
+        "y": frame.y,
+        **frame.kept.size._asdict(),
+        "rotated": frame.rotated,
+        "trimmed": frame.trimmed,
+        "trim": frame.margins._asdict(),
+        "source": frame.canvas._asdict(),
+        "original": frame.original_size and frame.original_size._asdict(),
+        "pivot": frame.pivot and frame.pivot._asdict(),
+        "borders": frame.borders and frame.borders._asdict(),
+        "additive": frame.additive,
+    }
+
+
+FORMAT = Format(
+    title="A template",
+    write=write,
+    defaults={"rotate": False},
+    why_default={"rotate": "The template's loader may not turn frames back."},
+    cannot=lacks.MESHES,
+)

@@ -1,0 +1,54 @@
+"""Clips as the animations of one SpriteFrames."""
+
+from collections.abc import Callable, Sequence
+
+from atlas_editor.formats.godot.resource import GODOT_3, Resource, real
+from atlas_editor.formats.godot.text import dictionary, entries, items, quoted, unquoted
+from atlas_editor.sprites.clips import Clip
+
+_RECORD = "atlas_clips"
+# Godot 3 has no time for each frame, so a long one is repeated, this often at most.
+_MOST_REPEATS = 100
+_FINEST_STEP = 10
+
+
+def set_clips(resource: Resource, clips: Sequence[Clip], file_of: Callable[[str], str]) -> None:
+    """The artist's own animations stay, and so does a speed or loop that we have not changed."""
+    before = entries(resource.meta(_RECORD) or "{}")
+    found = (entries(item) for item in items(resource.values.get("animations", "[]")))
+    former = {unquoted(animation.get("name", "")): animation for animation in found}
+    animations = {name: one for name, one in former.items() if name not in before}
+    record = {}
+    for clip in clips:
+        textures = [resource.texture(file_of(frame)) for frame in clip.frames]
+        name, (speed, frames) = quoted(clip.name), _timed(clip, textures, resource)
+        timing = {"speed": real(speed), "loop": str(clip.loop).lower()}
+        record[clip.name] = quoted(" ".join(timing.values()))
+        if clip.name in former and before.get(clip.name) == record[clip.name]:
+            timing |= former[clip.name]
+        animations[clip.name] = timing | {
+            "name": name if resource.dialect is GODOT_3 else f"&{name}",
+            "frames": resource.dialect.array(frames),
+        }
+    ordered = [dictionary(animations[name]) for name in sorted(animations)]
+    resource.set("animations", resource.dialect.array(ordered))
+    resource.set_meta(_RECORD, dictionary(record))
+
+
+def _timed(clip: Clip, textures: list[str], resource: Resource) -> tuple[float, list[str]]:
+    """The speed in frames a second, and the frames."""
+    lengths = [time * clip.fps / 1000 for time in clip.milliseconds]
+    if resource.dialect is not GODOT_3:
+        return clip.fps, [
+            dictionary({"duration": real(length), "texture": texture})
+            for texture, length in zip(textures, lengths, strict=True)
+        ]
+    steps = min(
+        range(1, _FINEST_STEP + 1),
+        key=lambda n: round(max(abs(one * n - round(one * n)) for one in lengths) / n, 2),
+    )
+    return clip.fps * steps, [
+        texture
+        for texture, length in zip(textures, lengths, strict=True)
+        for _ in range(min(max(1, round(length * steps)), _MOST_REPEATS * steps))
+    ]

@@ -1,0 +1,93 @@
+"""An AtlasTexture for each sprite, a StyleBoxTexture for each nine-slice, and one SpriteFrames."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+
+from atlas_editor.formats import lacks
+from atlas_editor.formats.format import Existing, Format
+from atlas_editor.formats.godot.clips import set_clips
+from atlas_editor.formats.godot.resource import GODOT_3, Dialect, Resource, real
+from atlas_editor.formats.godot.text import Section, parse
+from atlas_editor.formats.merging import reading, text_of
+from atlas_editor.formats.naming import PATH_RULE, UNFIT_FOR_PATHS, refuse
+from atlas_editor.formats.sheet import Frame, Sheet
+
+
+def write(dialect: Dialect, sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    refuse(sheet.by_name, UNFIT_FOR_PATHS, "Godot", PATH_RULE)
+    files = _import_settings(dialect, sheet, existing)
+
+    @contextmanager
+    def edited(file: str, kind: str) -> Iterator[Resource]:
+        with reading(file):
+            resource = Resource(file, kind, dialect, text_of(existing(file)))
+            yield resource
+            files[file] = resource.content()
+
+    def file_of(sprite: str) -> str:
+        return f"{sheet.name}.sprites/{sprite}.tres"
+
+    for frame in sheet.frames:
+        page = sheet.pages[frame.page].file
+        with edited(file_of(frame.name), "AtlasTexture") as texture:
+            _set_texture(texture, frame, page)
+        if frame.borders:
+            with edited(f"{sheet.name}.styles/{frame.name}.tres", "StyleBoxTexture") as style:
+                style.set("texture", style.texture(page))
+                for side, inset in frame.borders._asdict().items():
+                    style.set(dialect.slice_key + side, real(inset) if inset else None)
+                style.set("region_rect", dialect.call("Rect2", *frame.on_page))
+    if sheet.clips:
+        with edited(f"{sheet.name}.clips.tres", "SpriteFrames") as frames:
+            set_clips(frames, sheet.clips, file_of)
+    return files
+
+
+def _set_texture(texture: Resource, frame: Frame, page: str) -> None:
+    call, (left, top, right, bottom) = texture.dialect.call, frame.margins
+    margin = call("Rect2", left, top, left + right, top + bottom)
+    texture.set("atlas", texture.texture(page))
+    texture.set("region", call("Rect2", *frame.on_page))
+    texture.set("margin", margin if frame.trimmed else None)
+    size = frame.original_size
+    texture.set_meta("original_size", call("Vector2", *size) if size else None)
+    texture.set_meta("additive", "true" if frame.additive else None)
+
+
+def _import_settings(dialect: Dialect, sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    """Only where a setting asks for something other than what Godot does with any image."""
+    settings, wanted = sheet.settings, {}
+    if settings.alpha != "bleed":
+        wanted["process/fix_alpha_border"] = "false"
+    if settings.mip_levels:
+        wanted["flags/mipmaps" if dialect is GODOT_3 else "mipmaps/generate"] = "true"
+    if settings.filter and dialect is GODOT_3:
+        wanted["flags/filter"] = str(settings.filter == "linear").lower()
+    files = {}
+    for file in (f"{page.file}.import" for page in sheet.pages if wanted):
+        with reading(file):
+            sections = {section.tag: section for section in parse(text_of(existing(file)))}
+        sections.setdefault("remap", Section("remap", values={"importer": '"texture"'}))
+        sections.setdefault("params", Section("params")).values.update(wanted)
+        text = "\n".join(one.text("=").replace("]\n", "]\n\n", 1) for one in sections.values())
+        files[file] = text.encode()
+    return files
+
+
+def godot_format(dialect: Dialect) -> Format:
+    is_3 = dialect is GODOT_3
+    return Format(
+        title=f"Godot {dialect.version}",
+        write=partial(write, dialect),
+        defaults={"size_multiple": 4, "name_extensions": False, "filter": None},
+        why_default={
+            "size_multiple": "Godot's compression works on blocks of 4 by 4 pixels.",
+            "name_extensions": "Each sprite is a file, whose extension is .tres.",
+            "filter": "It stays as it is set in Godot." if is_3 else "Godot 4 sets it on nodes.",
+        },
+        cannot=lacks.MESHES | lacks.rotation("An AtlasTexture has no rotation."),
+        no_pivots="Godot keeps a sprite's offset on its node.",
+        merges=(".tres", ".import"),
+        notes=lacks.drawing_notes("use a CanvasItemMaterial that blends premultiplied alpha."),
+    )

@@ -1,0 +1,82 @@
+"""The process that runs a user's template: one JSON job on standard input, one answer on output.
+
+Jinja's sandbox keeps a template from files and from Python, but not from looping for ever or
+filling the memory in one expression. A process of its own can be limited, and ended.
+"""
+
+import json
+import sys
+import traceback
+from contextlib import suppress
+from typing import Any
+
+from jinja2 import StrictUndefined, TemplateSyntaxError, meta
+from jinja2.sandbox import ImmutableSandboxedEnvironment
+
+_MOST_MEMORY = 2**30
+_MARKUP = ("xml", "html", "htm", "xhtml", "plist", "svg", "tmx", "tsx")
+
+
+def render(job: dict[str, Any]) -> dict[str, Any]:
+    """One text, or one for each page if the template speaks of `page`."""
+    environment = ImmutableSandboxedEnvironment(
+        undefined=StrictUndefined,
+        autoescape=job["extension"] in _MARKUP,
+        finalize=_for_json_string if job["extension"] == "json" else None,
+        keep_trailing_newline=True,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    # The same inputs must give the same bytes.
+    del environment.filters["random"], environment.globals["lipsum"]
+    tree, variables = environment.parse(job["source"]), job["variables"]
+    by_page = "page" in meta.find_undeclared_variables(tree)
+    template, room, texts = environment.from_string(tree), job["most_characters"], []
+    for more in [{"page": page} for page in variables["pages"]] if by_page else [{}]:
+        parts = []
+        for part in template.generate(variables | more):
+            if (room := room - len(part)) < 0:
+                raise ValueError(f"it writes more than {job['most_characters']:,} characters")
+            parts.append(part)
+        texts.append("".join(parts))
+    return {"by_page": by_page, "texts": texts}
+
+
+def _for_json_string(value: Any) -> Any:
+    """Text is made fit to stand between quotes, unless `tojson` has quoted it already."""
+    if type(value) is str:
+        return json.dumps(value, ensure_ascii=False)[1:-1]
+    return json.dumps(value) if value is None or isinstance(value, bool) else value
+
+
+def _limit(seconds: int) -> None:
+    if sys.platform != "win32":
+        import resource
+
+        # The limit on time holds even if the process that waits for this one is killed.
+        for kind, most in (resource.RLIMIT_CPU, 2 * seconds), (resource.RLIMIT_AS, _MOST_MEMORY):
+            with suppress(ValueError, OSError):
+                resource.setrlimit(kind, (most, most))
+
+
+def _line(problem: Exception) -> int | None:
+    if isinstance(problem, TemplateSyntaxError):
+        return problem.lineno
+    steps = traceback.extract_tb(problem.__traceback__)
+    return next((step.lineno for step in reversed(steps) if step.filename == "<template>"), None)
+
+
+def main() -> None:
+    job = json.loads(sys.stdin.buffer.read())
+    _limit(job["seconds"])
+    try:
+        answer = render(job)
+    except MemoryError:
+        answer = {"error": "it needs too much memory", "line": None}
+    except Exception as problem:  # A template's expressions can raise anything.
+        answer = {"error": str(problem)[:300], "line": _line(problem)}
+    sys.stdout.buffer.write(json.dumps(answer).encode())
+
+
+if __name__ == "__main__":
+    main()
