@@ -4,37 +4,53 @@
 
 A bilinear sample at the edge of the centre reaches into the border, and stretching smears that
 far inward. So each border ends in a guard line, g, that equals the centre.
+
+Columns and rows are both "lines" here: arrays of line × pixel × channel. A tolerance is the most
+that any channel of any pixel may differ from its source once it is stretched back.
 """
 
 from collections.abc import Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
 from atlas_editor.geometry import Borders, Size
 from atlas_editor.pixels import Pixels, size_of, visible_words
 from atlas_editor.sprites.trim import content_bounds
 
 CENTRE = 2
+SHORTEST_RUN = 8
 _GUARD = 1
-# Resampling blurs a border at most this far into the centre.
-_WIDEST_GUARD = 4
-_SHORTEST_RUN = 8
 _LEAST_SAVED_PIXELS = 256
-_LEAST_SAVED_SHARE = 0.2
+_LEAST_SAVED_SHARE = 1 / 3
+
+_Flags = NDArray[np.bool_]
 
 
-def find_borders(pixels: Pixels, tolerance: int = 0) -> Borders | None:
-    """The borders round the longest runs of equal columns and rows, if they beat trimming."""
-    content = content_bounds(pixels)
-    if content is None:
+def find_borders(
+    pixels: Pixels,
+    tolerance: int = 0,
+    *,
+    maps: Sequence[Pixels] = (),
+    keep_hidden_colour: bool = False,
+) -> Borders | None:
+    """The borders round the longest runs of equal columns and rows, if they beat trimming.
+
+    Empty lines make no run: a gap between two things is not meant to stretch.
+    """
+    content = content_bounds(pixels, any_colour=keep_hidden_colour)
+    if content is None or content.size.area < _LEAST_SAVED_PIXELS:
         return None
-    shown = _shown(pixels)
-    left, right = _insets(shown.swapaxes(0, 1), content.x, content.right, tolerance)
-    top, bottom = _insets(shown, content.y, content.bottom, tolerance)
+    rows = _stack([pixels, *maps], keep_hidden_colour)
+    left, right = _insets(rows.swapaxes(0, 1), tolerance)
+    top, bottom = _insets(rows, tolerance)
     borders = Borders(left, top, right, bottom)
-    saved = content.size.area - collapsed_size(size_of(pixels), borders).area
-    worth = max(_LEAST_SAVED_PIXELS, _LEAST_SAVED_SHARE * content.size.area)
-    return borders if saved >= worth else None
+    stored = collapsed_size(size_of(pixels), borders)
+    return borders if is_worth_slicing(content.size, stored) else None
+
+
+def is_worth_slicing(before: Size, after: Size) -> bool:
+    return before.area - after.area >= max(_LEAST_SAVED_PIXELS, _LEAST_SAVED_SHARE * before.area)
 
 
 def collapsed_size(size: Size, borders: Borders) -> Size:
@@ -43,68 +59,140 @@ def collapsed_size(size: Size, borders: Borders) -> Size:
     return Size(across + CENTRE if across else size.width, down + CENTRE if down else size.height)
 
 
-def uniform_axes(layers: Sequence[Pixels], borders: Borders, tolerance: int) -> tuple[bool, bool]:
+def uniform_axes(
+    layers: Sequence[Pixels], borders: Borders, tolerance: int, *, keep_hidden_colour: bool = False
+) -> tuple[bool, bool]:
     """Whether the centre's columns, and whether its rows, can be replaced by one."""
-    shown = np.dstack([_shown(layer) for layer in layers])
-    columns = shown.swapaxes(0, 1)[borders.left : shown.shape[1] - borders.right]
-    rows = shown[borders.top : shown.shape[0] - borders.bottom]
-    return _is_uniform(columns, tolerance), _is_uniform(rows, tolerance)
+    stack = _stack(layers, keep_hidden_colour)
+    columns = stack.swapaxes(0, 1)[borders.left : stack.shape[1] - borders.right]
+    rows = stack[borders.top : stack.shape[0] - borders.bottom]
+    across, down = (len(run) > CENTRE and _is_uniform(run, tolerance) for run in (columns, rows))
+    if across and down and tolerance and not _is_uniform(_middle(stack, borders), tolerance):
+        # The two axes' errors would add up where they cross.
+        wider = len(columns) * stack.shape[0] >= len(rows) * stack.shape[1]
+        return wider, not wider
+    return across, down
 
 
 def collapse(
-    layers: Sequence[Pixels], borders: Borders, axes: tuple[bool, bool], tolerance: int = 0
+    layers: Sequence[Pixels],
+    borders: Borders,
+    axes: tuple[bool, bool],
+    tolerance: int = 0,
+    *,
+    keep_hidden_colour: bool = False,
 ) -> tuple[list[Pixels], Borders]:
     """The layers with their centre cut down on the given axes, and the borders they then have."""
+    if not any(axes):
+        return list(layers), borders
     left, top, right, bottom = borders
-    stack = np.dstack(layers)
+    stack = whole = _stack(layers, keep_hidden_colour)
     if axes[0]:
         columns, left, right = _collapse_lines(stack.swapaxes(0, 1), left, right, tolerance)
         stack = columns.swapaxes(0, 1)
     if axes[1]:
         stack, top, bottom = _collapse_lines(stack, top, bottom, tolerance)
-    collapsed = [np.ascontiguousarray(layer) for layer in np.dsplit(stack, len(layers))]
-    return collapsed, Borders(left, top, right, bottom)
+    borders = Borders(left, top, right, bottom)
+    if tolerance and stack.shape[0] < whole.shape[0] and stack.shape[1] < whole.shape[1]:
+        x, y = max(left - _GUARD, 0), max(top - _GUARD, 0)
+        crossing = slice(y, (_GUARD - bottom) if bottom > _GUARD else None)
+        along = slice(x, (_GUARD - right) if right > _GUARD else None)
+        stack[crossing, along] = _stand_in(_middle(whole, borders), tolerance)
+    return [np.ascontiguousarray(layer) for layer in np.dsplit(stack, len(layers))], borders
 
 
-def _shown(pixels: Pixels) -> Pixels:
-    return visible_words(pixels).view(np.uint8).reshape(pixels.shape)
+def stretch(pixels: Pixels, borders: Borders, size: Size) -> Pixels:
+    """A nine-slice as a game draws it at some size, with nearest sampling."""
+    rows = _sampled(pixels.shape[0], borders.top, borders.bottom, size.height)
+    return pixels[rows][:, _sampled(pixels.shape[1], borders.left, borders.right, size.width)]
+
+
+def _sampled(stored: int, near: int, far: int, drawn: int) -> NDArray[np.intp]:
+    # Borders that do not fit are squeezed in proportion, as engines do.
+    squeeze = min(1, drawn / max(near + far, 1))
+    knots = [0, near * squeeze, drawn - far * squeeze, drawn]
+    return np.interp(np.arange(drawn) + 0.5, knots, [0, near, stored - far, stored]).astype(np.intp)
+
+
+def _stack(layers: Sequence[Pixels], keep_hidden_colour: bool) -> Pixels:
+    """A sprite and its maps as one image of many channels. All of a map is data."""
+    first, *maps = layers
+    if not keep_hidden_colour:
+        first = np.ascontiguousarray(visible_words(first)).view(np.uint8).reshape(first.shape)
+    return np.dstack([first, *maps]) if maps else first
+
+
+def _middle(stack: Pixels, borders: Borders) -> Pixels:
+    """What stretches both ways, guards included, as lines of one pixel."""
+    left, top, right, bottom = (max(border - _GUARD, 0) for border in borders)
+    height, width, channels = stack.shape
+    return stack[top : height - bottom, left : width - right].reshape(-1, 1, channels)
+
+
+def _alike(lines: Pixels, others: Pixels, tolerance: int) -> _Flags:
+    """For each line, whether it is within the tolerance of its counterpart."""
+    if not tolerance:
+        return np.asarray((lines.view(np.uint32) == others.view(np.uint32)).all(axis=(1, 2)))
+    error = np.maximum(lines, others) - np.minimum(lines, others)
+    return error.max(axis=1).max(axis=1) <= tolerance
 
 
 def _is_uniform(lines: Pixels, tolerance: int) -> bool:
-    return len(lines) > CENTRE and int(np.ptp(lines, axis=0).max()) <= tolerance
+    if not tolerance:
+        return bool(_alike(lines, lines[0], 0).all())
+    return int(np.ptp(lines, axis=0).max()) <= 2 * tolerance
 
 
-def _insets(lines: Pixels, first: int, last: int, tolerance: int) -> tuple[int, int]:
-    """The lines before and after the longest run, which is sought between `first` and `last`."""
-    start, end = _longest_run(lines[first:last], tolerance)
-    if end - start < _SHORTEST_RUN:
+def _stand_in(lines: Pixels, tolerance: int) -> Pixels:
+    """The line to store for a run: its mean, which has no streaks, kept within the tolerance."""
+    if not tolerance:
+        return lines[len(lines) // 2]
+    low, high = lines.min(axis=0).astype(int), lines.max(axis=0).astype(int)
+    mean = lines.mean(axis=0).round()
+    bounded = np.clip(mean, high - tolerance, low + tolerance)
+    return np.ascontiguousarray(np.where(high - low <= 2 * tolerance, bounded, mean), np.uint8)
+
+
+def _core(lines: Pixels) -> Pixels:
+    """The middle half of a run, which no border has blurred into."""
+    return lines[len(lines) // 4 : len(lines) - len(lines) // 4]
+
+
+def _longest(flags: _Flags) -> tuple[int, int]:
+    """The start and end of the longest stretch that is true."""
+    edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).reshape(-1, 2)
+    start, end = edges[np.argmax(edges[:, 1] - edges[:, 0])] if len(edges) else (0, 0)
+    return int(start), int(end)
+
+
+def _insets(lines: Pixels, tolerance: int) -> tuple[int, int]:
+    """The lines before and after the longest run, each with its guard."""
+    if len(lines) < SHORTEST_RUN:
         return 0, 0
-    return first + start + _GUARD, len(lines) - first - end + _GUARD
-
-
-def _longest_run(lines: Pixels, tolerance: int) -> tuple[int, int]:
-    steps = np.maximum(lines[1:], lines[:-1]) - np.minimum(lines[1:], lines[:-1])
-    breaks = np.flatnonzero(steps.max(axis=(1, 2), initial=0) > tolerance) + 1
-    edges = np.concatenate([[0], breaks, [len(lines)]])
-    longest = int(np.argmax(np.diff(edges)))
-    start, end = int(edges[longest]), int(edges[longest + 1])
-    # Small steps can add up to a gradient.
-    return (start, end) if _is_uniform(lines[start:end], tolerance) else (0, 0)
+    repeats = _alike(lines[1:], lines[:-1], 2 * tolerance)
+    if np.count_nonzero(repeats) < SHORTEST_RUN - 1:
+        return 0, 0
+    filled = lines[:, :, 3].max(axis=1) > 0
+    start, end = _longest(repeats & filled[1:])
+    end += 1
+    if tolerance:
+        # Small steps can add up to a gradient.
+        centre = _stand_in(_core(lines[start:end]), tolerance)
+        start, end = _longest(_alike(lines, centre, tolerance) & filled)
+    return (start + _GUARD, len(lines) - end + _GUARD) if end - start >= SHORTEST_RUN else (0, 0)
 
 
 def _collapse_lines(lines: Pixels, near: int, far: int, tolerance: int) -> tuple[Pixels, int, int]:
-    middle = (near + len(lines) - far) // 2
-    guarded_near = _guarded(lines, near, lines[middle], tolerance)
-    guarded_far = _guarded(lines[::-1], far, lines[middle], tolerance)
-    if guarded_near + guarded_far + CENTRE >= len(lines):
+    """Borders grow until they end in a guard: those set by hand have none, and scaling blurs."""
+    count, run = len(lines), lines[near : len(lines) - far]
+    if len(run) <= CENTRE:
         return lines, near, far
-    kept = [*range(guarded_near), *[middle] * CENTRE, *range(len(lines) - guarded_far, len(lines))]
-    return lines[kept], guarded_near, guarded_far
-
-
-def _guarded(lines: Pixels, border: int, centre: Pixels, tolerance: int) -> int:
-    """The border, widened until its last line matches the centre."""
-    limit = min(border + _WIDEST_GUARD, len(lines))
-    while 0 < border < limit and np.abs(lines[border - 1] - centre.astype(int)).max() > tolerance:
-        border += 1
-    return border
+    centre = _stand_in(run if _is_uniform(run, tolerance) else _core(run), tolerance)
+    start, end = _longest(_alike(lines, centre, tolerance)[max(near - 1, 0) : count + 1 - far])
+    start, end = start + max(near - 1, 0), end + max(near - 1, 0)
+    guards = _GUARD * bool(near or start), _GUARD * bool(far or end < count)
+    kept = sum(guards) + CENTRE
+    if end - start <= kept:
+        return lines, near, far
+    collapsed = np.concatenate([lines[:start], [centre] * kept, lines[end:]])
+    return np.ascontiguousarray(collapsed), start + guards[0], count - end + guards[1]

@@ -1,0 +1,1 @@
+"""Waste inside sprites: finding it, pricing it by trial layouts, and the rules that fix it."""

@@ -1,0 +1,84 @@
+"""An audit from start to end."""
+
+import threading
+from dataclasses import replace
+
+from atlas_editor.audit.finding import Finding
+from atlas_editor.audit.kinds import page_forcing, sparse, too_large
+from atlas_editor.audit.pricing import Trials, price_top
+from atlas_editor.audit.report import Audit, Section, ranked
+from atlas_editor.audit.survey import survey
+from atlas_editor.discovery import module_names, modules
+from atlas_editor.errors import AtlasError, summarise
+from atlas_editor.formats.format import format_named
+from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.pipeline.build import build_from_files
+from atlas_editor.pipeline.memo import Memo
+from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.workers import Progress, silent
+
+_EXTENSIONS = "atlas_editor.audit.extensions"
+_KEPT = Section(
+    "kept_layout",
+    "Kept layout",
+    ("Savings are those of a fresh layout: after fixing, export with --repack to get them.",),
+)
+
+
+def audit_files(spec: AtlasSpec, progress: Progress = silent) -> Audit:
+    """Audit an atlas's first format and scale, for callers that have loaded nothing."""
+    memo = Memo()
+    warm_up()
+    atlas = build_from_files(spec, memo, progress)
+    if unread := (*atlas.inputs.problems, *atlas.cast.problems):
+        raise AtlasError(summarise([problem.message for problem in unread]))
+    if not atlas.inputs.images:
+        sources = ", ".join(map(str, spec.sources))
+        raise AtlasError(f"{sources} has no images to audit. Check the path and the excludes.")
+    trials = Trials(atlas, memo, progress)
+    return price_top(find_waste(atlas, memo, trials, progress), trials)
+
+
+def find_waste(atlas: Atlas, memo: Memo, trials: Trials, progress: Progress = silent) -> Audit:
+    """Every finding, ranked by estimate."""
+    findings = too_large.add(atlas, survey(atlas, memo, progress))
+    findings = sparse.merge(page_forcing.add(findings, trials))
+    checked = (replace(f, blocked=_refusal(f, atlas)) for f in findings)
+    audit = Audit(atlas, tuple(checked), sections=(_KEPT,) if atlas.kept_in_place else ())
+    for extension in modules(_EXTENSIONS):
+        audit = extension.extend(audit, progress)
+    estimated = (
+        replace(f, estimate=f.estimate or _estimate(f, atlas, trials)) for f in audit.findings
+    )
+    return replace(audit, findings=ranked(estimated))
+
+
+def all_kinds() -> list[str]:
+    own = [name.replace("_", "-") for name in module_names("atlas_editor.audit.kinds")]
+    return own + [kind for module in modules(_EXTENSIONS) for kind in getattr(module, "KINDS", ())]
+
+
+def warm_up() -> None:
+    """Start loading the audit's kernel, so that it happens beside the decoding."""
+
+    def load() -> None:
+        import atlas_editor.audit.profile_kernel  # noqa: F401
+
+    threading.Thread(target=load, name="audit kernel").start()
+
+
+def _estimate(finding: Finding, atlas: Atlas, trials: Trials) -> int:
+    if too_large.KIND in finding.kinds:
+        return 0
+    return min(finding.saved_pixels * trials.bytes_a_pixel, atlas.bytes)
+
+
+def _refusal(finding: Finding, atlas: Atlas) -> str:
+    """Why one of the atlas's formats could not be exported after the fix."""
+    for format in map(format_named, atlas.spec.settings.format):
+        if finding.fix.rule.collapse and format.no_borders:
+            return f"{format.title} cannot hold a sliced sprite. {format.no_borders}"
+        for setting in finding.fix.settings.items():
+            if reason := format.cannot.get(setting):
+                return f"{format.title} cannot have {setting[0]}. {reason}"
+    return ""

@@ -1,0 +1,46 @@
+"""The few words that the table, the page and the panel all say of an audit."""
+
+from atlas_editor.audit.finding import Finding, Price
+from atlas_editor.audit.report import Audit
+from atlas_editor.wording import counted, memory
+
+
+def headline(audit: Audit) -> str:
+    sprites = counted(len(audit.atlas.cast.sprites), "sprite")
+    return (
+        f"{sprites} on {counted(audit.pages, 'page')}, {memory(audit.bytes)} as RGBA8, "
+        f"{audit.atlas.fill:.0%} filled"
+    )
+
+
+def lossless_total(audit: Audit) -> str:
+    if not audit.findings:
+        return "No waste found."
+    if not (count := len(audit.safe_findings)):
+        return "No fix is lossless."
+    fixes = "1 lossless fix" if count == 1 else f"{count:,} lossless fixes"
+    if (price := audit.lossless) is None:
+        return f"{fixes} found."
+    frees = "frees" if count == 1 else "together free"
+    left = memory(audit.bytes - price.bytes)
+    return f"{fixes} {frees} {_freed(price)}, leaving {left}."
+
+
+def saving(finding: Finding) -> str:
+    return _freed(finding.price) if finding.price else f"~{memory(finding.estimate)}"
+
+
+def subject(finding: Finding) -> str:
+    """Its first sprite, and how many more it changes."""
+    first, *others = finding.targets or finding.sprites
+    return f"{first} +{len(others):,}" if others else first
+
+
+def label(finding: Finding) -> str:
+    """Its kind. A slice that loses something is told apart from those that do not."""
+    near = finding.fix.rule.collapse and finding.fix.error
+    return f"{finding.kind} (near)" if near else finding.kind
+
+
+def _freed(price: Price) -> str:
+    return memory(price.bytes) + (f", {counted(price.pages, 'page')}" if price.pages > 0 else "")

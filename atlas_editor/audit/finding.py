@@ -1,0 +1,145 @@
+"""One piece of waste, and what would get it back."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from atlas_editor.geometry import Rect, Size
+from atlas_editor.pixels import Pixels
+from atlas_editor.project.rules import NO_RULE, Rule
+from atlas_editor.project.spec import AtlasSpec
+
+LEAVE_OUT = Rule(leave_out=True)
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Fix:
+    """A change to an atlas's rules or settings. It never touches a source file."""
+
+    title: str
+    """A verb for its button."""
+    game: str
+    """What the game must do differently afterwards, as a sentence."""
+    rule: Rule = NO_RULE
+    settings: Mapping[str, Any] = field(default_factory=dict)
+    spare: tuple[str, ...] = ()
+    """Sprites of the finding that the rule is not for, such as the original of a copy."""
+    size: Size | None = None
+    """What the sprite then takes on a page, if it stays and changes."""
+    error: int = 0
+    """The largest difference in any channel from the source, once it is drawn as `game` says."""
+    lossless: bool = False
+    advice: bool = False
+    """It is priced, but only the artist can carry it out."""
+    redrawn: Pixels | None = None
+    """For advice: the image that the artist would put in the sprite's place."""
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    """What a trial layout freed. The packer is a search, so a tiny fix can come out negative."""
+
+    bytes: int
+    pages: int
+    pages_after: tuple[Size, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SourceEdit:
+    """A change to the user's own files, made only when they ask for it."""
+
+    title: str
+    question: str
+    """Asked first. It names what will be written."""
+    run: Callable[[], str]
+    """Makes the change, and says what it did. Raises AtlasError."""
+
+
+@dataclass(frozen=True, kw_only=True, eq=False)
+class Finding:
+    kind: str
+    sprites: tuple[str, ...]
+    reason: str
+    """Sentences that do not name the sprite, since lists show its name beside them."""
+    saved_pixels: int
+    """Of the sprites themselves. What the pages lose is the price."""
+    fix: Fix
+    merit: float = 1
+    """From 0 to 1. Of the findings that claim a sprite, the one with the most stays."""
+    wasted: Mapping[str, tuple[Rect, ...]] = field(default_factory=dict)
+    """The parts to hatch, on each sprite's canvas. A sprite that is not listed is hatched whole."""
+    also: tuple[str, ...] = ()
+    """Other kinds that hold too: `page-forcing` for a bar that is first of all `stretchable`."""
+    notes: tuple[str, ...] = ()
+    """Further sentences of the message."""
+    caution: str = ""
+    """Why the fix needs a look first. It keeps the finding out of Slice All and of the total."""
+    blocked: str = ""
+    """Why the fix cannot be applied to this atlas."""
+    source_edit: SourceEdit | None = None
+    estimate: int = 0
+    """A guess at the bytes saved, for as long as there is no price."""
+    price: Price | None = None
+
+    @property
+    def estimated(self) -> bool:
+        return self.price is None
+
+    @property
+    def saved_bytes(self) -> int:
+        return self.price.bytes if self.price else self.estimate
+
+    @property
+    def kinds(self) -> tuple[str, ...]:
+        return self.kind, *self.also
+
+    @property
+    def fixable(self) -> bool:
+        return not (self.fix.advice or self.blocked)
+
+    @property
+    def safe(self) -> bool:
+        """Its fix loses nothing, and needs no look first."""
+        return self.fixable and self.fix.lossless and not self.caution
+
+    @property
+    def targets(self) -> tuple[str, ...]:
+        """The sprites that the fix changes."""
+        return tuple(name for name in self.sprites if name not in self.fix.spare)
+
+    @property
+    def message(self) -> str:
+        parts = self.reason, *self.notes, self.fix.game, self.caution, self.blocked
+        return " ".join(filter(None, parts))
+
+
+def apply_fixes(spec: AtlasSpec, findings: Iterable[Finding]) -> AtlasSpec:
+    """The atlas with the findings' fixes among its rules and settings."""
+    ruled: dict[Rule, list[str]] = {}
+    for finding in findings:
+        ruled.setdefault(finding.fix.rule, []).extend(finding.targets)
+        if finding.fix.settings:
+            spec = spec.with_settings(**finding.fix.settings)
+    for rule, names in ruled.items():
+        spec = spec.with_rule(names, **rule.changes())
+    return spec
+
+
+def ignore(spec: AtlasSpec, finding: Finding) -> AtlasSpec:
+    return spec.with_rule(finding.targets, ignore_waste=True)
+
+
+def one_for_each_sprite(findings: Iterable[Finding]) -> list[Finding]:
+    """The best finding of each sprite. Among equals, the earliest."""
+    claimed: set[str] = set()
+    kept = []
+    for finding in sorted(findings, key=lambda finding: -finding.merit):
+        if claimed.isdisjoint(finding.sprites):
+            claimed.update(finding.sprites)
+            kept.append(finding)
+    return kept
+
+
+def noted(finding: Finding, kind: str, note: str) -> Finding:
+    """The finding, saying that another kind holds too."""
+    return replace(finding, also=(*finding.also, kind), notes=(*finding.notes, note))

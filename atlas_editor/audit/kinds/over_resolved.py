@@ -1,0 +1,125 @@
+"""`over-resolved`: more pixels than detail. A blurry image, or pixel art that was blown up."""
+
+import math
+
+import numpy as np
+from PIL import Image
+
+from atlas_editor.audit.finding import Finding, Fix
+from atlas_editor.audit.subject import (
+    LOSSLESS,
+    LOSSY,
+    Subject,
+    difference,
+    on_canvas,
+    premultiplied,
+)
+from atlas_editor.geometry import Rect
+from atlas_editor.pixels import Pixels
+from atlas_editor.project.rules import Rule
+from atlas_editor.sprites.sprite import Sprite
+
+KIND = "over-resolved"
+_LEAST_SAVED_PIXELS = 1024
+_MOST_LEVELS = 4
+_LEAST_SIDE = 8
+# A few flat blocks that happen to line up are a diagram, and not pixel art.
+_FEWEST_EDGES = 6
+# In levels of 255. A Haar coefficient is half the step between two neighbours.
+_LARGEST_DETAIL = 16
+_LARGEST_ERROR = 8
+_LARGEST_MEAN_ERROR = 1.0
+# Faint art has faint edges, so an error is also judged against the art's own contrast.
+_LARGEST_ERROR_SHARE = 0.1
+
+
+def find(subject: Subject) -> Finding | None:
+    sprite = subject.sprite
+    if sprite.borders or sprite.original_size or sprite.maps:
+        return None
+    if subject.size.area <= _LEAST_SAVED_PIXELS or subject.settings.keep_hidden_colour:
+        return None
+    return _blown_up(subject) or _blurry(subject)
+
+
+def quiet_levels(pixels: Pixels) -> int:
+    """How many of the finest levels of a Haar transform hold next to no detail."""
+    mean = pixels.astype(np.float32)
+    for level in range(_MOST_LEVELS):
+        if min(mean.shape[:2]) < 2 * _LEAST_SIDE:
+            return level
+        even = mean[: len(mean) & ~1, : mean.shape[1] & ~1]
+        low, high = (even[0::2] + even[1::2]) / 2, (even[0::2] - even[1::2]) / 2
+        details = (
+            low[:, 0::2] - low[:, 1::2],
+            high[:, 0::2] + high[:, 1::2],
+            high[:, 0::2] - high[:, 1::2],
+        )
+        if max(np.abs(detail).max() for detail in details) / 2 > _LARGEST_DETAIL:
+            return level
+        mean = (low[:, 0::2] + low[:, 1::2]) / 2
+    return _MOST_LEVELS
+
+
+def scaled_back(result: Sprite, smooth: bool) -> Pixels:
+    """A downscaled sprite as the game draws it, premultiplied."""
+    image = Image.fromarray(on_canvas(result)).convert("RGBa")
+    kernel = Image.Resampling.BILINEAR if smooth else Image.Resampling.NEAREST
+    return np.asarray(image.resize(result.original_size or result.canvas, kernel))
+
+
+def _blown_up(subject: Subject) -> Finding | None:
+    sprite, columns, rows = subject.sprite, subject.profile.columns, subject.profile.rows
+    factor = math.gcd(columns.grain, rows.grain, *sprite.kept, *sprite.canvas)
+    if factor < 2 or columns.edges + rows.edges < _FEWEST_EDGES or subject.settings.scale > 1:
+        return None
+    result = subject.under(rule := Rule(scale=1 / factor))
+    if not np.array_equal(scaled_back(result, smooth=False), premultiplied(on_canvas(sprite))):
+        return None
+    reason = (
+        f"It is pixel art scaled up {factor} times: {subject.size} shrinks to "
+        f"{result.kept.size}, with an error of 0."
+    )
+    game = f"The game must draw it at {sprite.canvas}, with nearest filtering."
+    return _finding(subject, result, rule, reason, game, 0)
+
+
+def _blurry(subject: Subject) -> Finding | None:
+    sprite, profile = subject.sprite, subject.profile
+    if max(profile.columns.steepest, profile.rows.steepest) > 2 * _LARGEST_DETAIL:
+        return None
+    if not (profile.columns.edges or profile.rows.edges):
+        return None
+    shown = premultiplied(on_canvas(sprite))
+    contrast = max(high - low for low, high in _extremes(shown))
+    for level in range(quiet_levels(shown), 0, -1):
+        result = subject.under(rule := Rule(scale=0.5**level))
+        errors = difference(scaled_back(result, smooth=True), shown)
+        error = int(errors.max())
+        if error > min(_LARGEST_ERROR, _LARGEST_ERROR_SHARE * contrast):
+            continue
+        if errors.sum() > _LARGEST_MEAN_ERROR * 4 * profile.visible:
+            continue
+        reason = (
+            f"It has no fine detail: at 1/{1 << level} scale, {subject.size} shrinks to "
+            f"{result.kept.size}. Scaled back, it differs by at most {error} of 255."
+        )
+        game = f"The game must draw it at {sprite.canvas}, with linear filtering."
+        return _finding(subject, result, rule, reason, game, error)
+    return None
+
+
+def _extremes(pixels: Pixels) -> list[tuple[int, int]]:
+    return [(int(pixels[..., band].min()), int(pixels[..., band].max())) for band in range(4)]
+
+
+def _finding(
+    subject: Subject, result: Sprite, rule: Rule, reason: str, game: str, error: int
+) -> Finding | None:
+    (x, y, width, height), after = subject.sprite.kept, result.kept.size
+    if subject.size.area - after.area < _LEAST_SAVED_PIXELS:
+        return None
+    fix = Fix(title="Downscale", game=game, rule=rule, size=after, error=error, lossless=not error)
+    beside = Rect(x + after.width, y, width - after.width, after.height)
+    below = Rect(x, y + after.height, width, height - after.height)
+    return subject.finding(KIND, reason, fix, LOSSY if error else LOSSLESS, wasted=(beside, below))

@@ -1,0 +1,86 @@
+"""`page-forcing`: the sprite that makes a page larger, or adds one.
+
+The layout names a few suspects, and a trial without each one decides.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from atlas_editor.audit.finding import Finding, noted
+from atlas_editor.audit.kinds.backdrop import LOOSE_FIX
+from atlas_editor.audit.pricing import Trials
+from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.sprites.regions import Region
+from atlas_editor.wording import memory
+
+KIND = "page-forcing"
+_MOST_TRIALS = 4
+# A page that is fuller than this has too little empty space for a sprite to be blamed for it.
+_TIGHT = 0.85
+# Sprites about as long as the longest force a page together.
+_PEERS = 0.75
+_MOST_PEERS = 4
+# A sprite is to blame when it costs this many times its own pixels, and this share of its page.
+_LEAST_MULTIPLE = 2
+_LEAST_PAGE_SHARE = 0.15
+_LEAST_PIXELS = 16_384
+
+
+def add(findings: Sequence[Finding], trials: Trials) -> list[Finding]:
+    """A sprite that has a finding keeps it, and its message says what it forces."""
+    atlas, result = trials.baseline, list(findings)
+    suspects = list(dict.fromkeys(_suspects(atlas)))[:_MOST_TRIALS]
+    blamed: set[str] = set()
+    for page, regions, forced in suspects:
+        sprites = [sprite for region in regions for sprite in region.sprites]
+        names = tuple(sprite.name for sprite in sprites)
+        if any(sprite.rule.ignore_waste or sprite.name in blamed for sprite in sprites):
+            continue
+        own = sum(region.size.area for region in regions)
+        finding = Finding(kind=KIND, sprites=names, reason="", saved_pixels=own, fix=LOOSE_FIX)
+        price = trials.price([finding])
+        freed = price.bytes // trials.bytes_a_pixel
+        least = max(_LEAST_MULTIPLE * own, _LEAST_PAGE_SHARE * atlas.pages[page].area)
+        if price.pages <= 0 and freed < max(least, _LEAST_PIXELS):
+            continue
+        blamed.update(names)
+        what = "one more page" if price.pages > 0 else forced
+        if not (others := [f for f in result if f.kind != "sparse" and {*f.sprites} & {*names}]):
+            subject = "They force" if len(regions) > 1 else f"At {regions[0].size}, it forces"
+            reason = (
+                f"{subject} {what}: {memory(own * trials.bytes_a_pixel)} of pixels cost "
+                f"{memory(price.bytes)}."
+            )
+            result = [replace(finding, reason=reason, price=price), *_without(result, names)]
+        note = f"It forces {what}." if len(regions) == 1 else f"With others, it forces {what}."
+        for other in others:
+            result[result.index(other)] = replace(noted(other, KIND, note), estimate=price.bytes)
+    return result
+
+
+def _without(findings: list[Finding], names: tuple[str, ...]) -> list[Finding]:
+    return [finding for finding in findings if {*finding.sprites}.isdisjoint(names)]
+
+
+def _suspects(atlas: Atlas) -> Iterator[tuple[int, tuple[Region, ...], str]]:
+    """A page, the regions that may be to blame for it, and what they would force."""
+    if len(atlas.cast.regions) < 2 or atlas.variant.settings.grid:
+        return
+    gap = atlas.variant.layout.padding
+    for page in reversed(range(len(atlas.pages))):
+        sizes = {region: place.rect(region.size).size for region, place in atlas.on_page(page)}
+        size = atlas.pages[page]
+        if len(sizes) == 1 and len(atlas.pages) > 1:
+            yield page, tuple(sizes), f"a page of {size}"
+            continue
+        covered = sum((width + gap) * (height + gap) for width, height in sizes.values())
+        if not sizes or covered > _TIGHT * size.area:
+            continue
+        for axis, word in enumerate(("wide", "high")):
+            longest = max(one[axis] for one in sizes.values())
+            peers = tuple(region for region, one in sizes.items() if one[axis] >= _PEERS * longest)
+            # A side that is a power of two is forced by anything over half of it.
+            if 2 * longest > size[axis] and len(peers) <= min(_MOST_PEERS, len(sizes) // 2):
+                yield page, peers, f"a page {size[axis]} {word}"
+        if len(atlas.pages) > 1 and page == len(atlas.pages) - 1 and len(sizes) <= _MOST_PEERS:
+            yield page, tuple(sizes), f"a page of {size}"

@@ -1,0 +1,42 @@
+"""`too-large`: a sprite that fits no page."""
+
+from collections.abc import Sequence
+
+from atlas_editor.audit.finding import Finding, noted
+from atlas_editor.audit.kinds.backdrop import LOOSE_FIX
+from atlas_editor.geometry import Size
+from atlas_editor.packing.lattice import Lattice
+from atlas_editor.pipeline.atlas import Atlas
+
+KIND = "too-large"
+
+
+def add(atlas: Atlas, findings: Sequence[Finding]) -> list[Finding]:
+    """A sprite keeps its finding if that fix makes it fit, and otherwise gets this one."""
+    lattice = Lattice(atlas.variant.layout)
+    placed = zip(atlas.cast.regions, atlas.layout.placements, strict=True)
+    left_off = {region.sprite.name: region for region, place in placed if place is None}
+    limit = f"pages are at most {lattice.largest}"
+    result = []
+    for finding in findings:
+        if left_off.keys().isdisjoint(finding.sprites):
+            result.append(finding)
+        elif finding.fix.size and not finding.fix.advice and _fits(finding.fix.size, lattice):
+            result.append(noted(finding, KIND, f"As it is, it fits no page: {limit}."))
+    mended = {name for finding in result for name in finding.sprites}
+    return result + [
+        Finding(
+            kind=KIND,
+            sprites=tuple(sprite.name for sprite in region.sprites),
+            reason=f"It is {region.size}, but {limit}. Raise --max-size, or leave it out.",
+            saved_pixels=region.size.area,
+            fix=LOOSE_FIX,
+        )
+        for name, region in left_off.items()
+        if name not in mended
+    ]
+
+
+def _fits(size: Size, lattice: Lattice) -> bool:
+    room = lattice.room(lattice.largest)
+    return all(lattice.footprint(side) <= cells for side, cells in zip(size, room, strict=True))

@@ -1,0 +1,64 @@
+"""The result of an audit."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+from atlas_editor.audit.finding import Finding, Price, one_for_each_sprite
+from atlas_editor.pipeline.atlas import Atlas
+
+
+@dataclass(frozen=True, slots=True)
+class Section:
+    """Something more that a report says, under a heading."""
+
+    key: str
+    """Its key in the JSON."""
+    title: str
+    lines: tuple[str, ...]
+    """Plain sentences, for the table, the page and the panel."""
+    data: Any = None
+    """Its value in the JSON. None leaves the key out."""
+
+
+@dataclass(frozen=True, eq=False)
+class Audit:
+    atlas: Atlas
+    findings: tuple[Finding, ...]
+    """Worst first: what fits no page, then by price, then by estimate."""
+    lossless: Price | None = None
+    """What all safe fixes free together. None before pricing, or if there is none."""
+    sections: tuple[Section, ...] = ()
+
+    @property
+    def pages(self) -> int:
+        return len(self.atlas.pages)
+
+    @property
+    def bytes(self) -> int:
+        """GPU memory as RGBA8."""
+        return self.atlas.bytes
+
+    @property
+    def safe_findings(self) -> list[Finding]:
+        return [finding for finding in self.findings if finding.safe]
+
+    @property
+    def safe_slices(self) -> list[Finding]:
+        """What Slice All applies."""
+        return [finding for finding in self.safe_findings if finding.fix.rule.collapse]
+
+    def with_findings(self, added: Iterable[Finding]) -> "Audit":
+        """With more findings, each of which competes for its sprites by merit."""
+        return replace(self, findings=ranked(one_for_each_sprite([*self.findings, *added])))
+
+    def with_section(self, section: Section) -> "Audit":
+        return replace(self, sections=(*self.sections, section))
+
+
+def ranked(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    def rank(finding: Finding) -> tuple[Any, ...]:
+        worst = "too-large" not in finding.kinds, finding.estimated, -finding.saved_bytes
+        return *worst, -finding.saved_pixels, finding.sprites
+
+    return tuple(sorted(findings, key=rank))

@@ -1,0 +1,116 @@
+"""`atlas-editor audit`."""
+
+import json
+import math
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from atlas_editor.cli.options import PATH, given, settings_options
+from atlas_editor.cli.output import progress_bar, say
+from atlas_editor.errors import AtlasError, did_you_mean, summarise
+from atlas_editor.wording import counted
+
+if TYPE_CHECKING:
+    from atlas_editor.audit.report import Audit
+
+_ANY = "any"
+
+
+@click.command("audit", short_help="Find the waste inside sprites, and price it.")
+@click.argument("source", type=PATH)
+@click.option("--json", "print_json", is_flag=True, help="Print JSON instead of a table.")
+@click.option("--html", type=PATH, metavar="FILE", help="Also write one self-contained page.")
+@click.option(
+    "--budget-mb",
+    type=click.FloatRange(min=0),
+    metavar="N",
+    help="Exit with 1 if all pages take more than N MB (of 1,048,576 bytes) as RGBA8.",
+)
+@click.option(
+    "--fail-on",
+    multiple=True,
+    metavar="KIND",
+    help=f"Exit with 1 on a finding of this kind, or of {_ANY}. May be repeated.",
+)
+@click.option("--name", help="One atlas of a project. [default: all]")
+@click.option("-v", "--verbose", is_flag=True, help="List every finding in the table.")
+@settings_options
+def command(
+    source: Path,
+    print_json: bool,
+    html: Path | None,
+    budget_mb: float | None,
+    fail_on: tuple[str, ...],
+    name: str | None,
+    verbose: bool,
+    **settings: Any,
+) -> None:
+    """List what SOURCE wastes, worst first, with the GPU memory that each fix frees.
+
+    SOURCE is a folder or a project file. The first format and scale are audited, and nothing in
+    SOURCE is changed.
+    """
+    from atlas_editor.audit.as_json import as_json
+    from atlas_editor.audit.auditing import audit_files
+    from atlas_editor.cli.audit_table import print_audit
+    from atlas_editor.pipeline.opening import open_atlases
+
+    if budget_mb is not None and math.isnan(budget_mb):
+        raise click.BadParameter("it must be a number.", param_hint="--budget-mb")
+    kinds = _kinds(fail_on)
+    specs = [spec.with_settings(**given(settings)) for spec in open_atlases(source, name)]
+    with progress_bar() as progress:
+        audits = [audit_files(spec, progress) for spec in specs]
+    if html:
+        from atlas_editor.audit.as_html import write_html
+
+        write_html(audits, html)
+    if print_json:
+        click.echo(json.dumps(as_json(audits), indent=1))
+    else:
+        for number, audit in enumerate(audits):
+            if number:
+                say("")
+            print_audit(audit, verbose=verbose)
+    if failures := _failures(audits, budget_mb, kinds):
+        raise AtlasError(summarise(failures))
+
+
+def _kinds(fail_on: Sequence[str]) -> list[str]:
+    from atlas_editor.audit.auditing import all_kinds
+
+    known = all_kinds()
+    asked = [kind.strip().lower() for kinds in fail_on for kind in kinds.split(",")]
+    for kind in asked:
+        if kind not in (*known, _ANY):
+            raise click.BadParameter(
+                f"{kind!r} is no kind of finding. {did_you_mean(kind, known)} "
+                f"The kinds are {', '.join(known)}.",
+                param_hint="--fail-on",
+            )
+    return known if _ANY in asked else list(dict.fromkeys(asked))
+
+
+def _failures(audits: Sequence["Audit"], budget_mb: float | None, kinds: list[str]) -> list[str]:
+    failures = []
+    taken = sum(audit.bytes for audit in audits)
+    if budget_mb is not None and taken > budget_mb * 2**20:
+        failures.append(
+            f"The pages take {taken / 2**20:.2f} MB, over the budget of {budget_mb:g} MB. "
+            "Fix the first findings, or raise --budget-mb."
+        )
+    for audit in audits:
+        name = audit.atlas.spec.name
+        for kind in kinds:
+            if found := [finding for finding in audit.findings if kind in finding.kinds]:
+                failures.append(
+                    f"{name} has {counted(len(found), kind + ' finding')}, the worst in "
+                    f"{found[0].sprites[0]}. Fix it, or give it the rule ignore-waste = true."
+                )
+        # Sprites that are on no page take no memory, which must not pass for meeting a budget.
+        if budget_mb is not None:
+            failures += [problem.message for problem in audit.atlas.problems]
+    return failures
