@@ -2,20 +2,39 @@
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_bytes
-from atlas_editor.hashing import digest
+from atlas_editor.hashing import digest, digest_all
 from atlas_editor.sources.decode import decode
 from atlas_editor.sources.image import Decoded, SourceImage
 from atlas_editor.sources.ninepatch import read_ninepatch
 from atlas_editor.sources.scan import SourceFile
+from atlas_editor.sources.sidecar import described, read_sidecar
+from atlas_editor.sources.unity_meta import TextureMeta
 
 
 def load(file: SourceFile) -> Decoded:
-    data = read_bytes(file.path)
+    data, meta = read_bytes(file.path), _meta(file)
     try:
         images, notes = _images(file, data)
+        if meta and file.rule.cut is None and [image.name for image in images] == [file.name]:
+            images, notes = described(images[0], meta)
     except AtlasError as problem:
         raise AtlasError(f"{file.path} {problem}") from None
-    return Decoded(images, digest(data), tuple(f"{file.name} {note}" for note in notes))
+    return Decoded(images, _digest(data, meta), tuple(f"{file.name} {note}" for note in notes))
+
+
+def digest_file(file: SourceFile) -> str:
+    """What `load(file).digest` would be, without decoding."""
+    return _digest(read_bytes(file.path), _meta(file))
+
+
+def _meta(file: SourceFile) -> TextureMeta | None:
+    meta = read_sidecar(file.sidecar) if file.sidecar else None
+    return meta if meta and meta.sprites else None
+
+
+def _digest(data: bytes, meta: TextureMeta | None) -> str:
+    # Unity rewrites a .meta file for many reasons that change nothing here.
+    return digest_all([digest(data), meta.sprites]) if meta else digest(data)
 
 
 def _images(file: SourceFile, data: bytes) -> tuple[tuple[SourceImage, ...], list[str]]:

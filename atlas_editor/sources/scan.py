@@ -17,6 +17,9 @@ IMAGE_SUFFIXES = (
     ".png", ".apng", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".tif", ".tiff", ".gif", ".psd",
     ".svg",
 )  # fmt: skip
+SIDECAR_SUFFIX = ".meta"
+UNITY_PROJECT_MARKS = frozenset({"Assets", "ProjectSettings"})
+UNITY_ASSET_FOLDERS = ("Assets", "Packages")
 
 
 class Stamp(NamedTuple):
@@ -34,6 +37,8 @@ class SourceFile:
     stamp: Stamp
     rule: Rule = NO_RULE
     """The part of the user's rules that changes what reading the file gives."""
+    sidecar: Stamp | None = None
+    """The `.meta` file beside it, which is read with it."""
 
     @property
     def path(self) -> Path:
@@ -61,8 +66,10 @@ def scan(source: Path, exclude: tuple[str, ...] = ()) -> list[SourceFile]:
     if not source.exists():
         raise AtlasError(f"{source} does not exist. Check the path.")
     if not source.is_dir():
-        return [_source_file(source.name, str(source))]
-    files: list[SourceFile] = []
+        has_sidecar = is_image(source.name) and os.path.isfile(f"{source}{SIDECAR_SUFFIX}")
+        return [_source_file(source.name, str(source), has_sidecar)]
+    images: list[tuple[str, str]] = []
+    described: set[str] = set()
     exported: set[str] = set()
     excluded = matcher(exclude)
     for name, path in _walk(source, exclude):
@@ -70,9 +77,12 @@ def scan(source: Path, exclude: tuple[str, ...] = ()) -> list[SourceFile]:
             record = manifest.read_manifest(Path(path)) or manifest.Manifest()
             folder = name[: name.rfind("/") + 1]
             exported.update(_composed(folder + written) for written in record.owned)
+        elif name.endswith(SIDECAR_SUFFIX):
+            described.add(name.removesuffix(SIDECAR_SUFFIX))
         elif is_image(name) and not excluded(name):
-            files.append(_source_file(name, path))
-            check_count(len(files) - len(exported), source)
+            images.append((name, path))
+            check_count(len(images) - len(exported), source)
+    files = (_source_file(name, path, name in described) for name, path in images)
     return [file for file in files if file.name not in exported]
 
 
@@ -89,8 +99,9 @@ def _composed(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _source_file(name: str, path: str) -> SourceFile:
-    return SourceFile(_composed(name), stamp_of(path))
+def _source_file(name: str, path: str, has_sidecar: bool) -> SourceFile:
+    sidecar = stamp_of(path + SIDECAR_SUFFIX) if has_sidecar else None
+    return SourceFile(_composed(name), stamp_of(path), sidecar=sidecar)
 
 
 def _walk(root: Path, exclude: tuple[str, ...]) -> Iterator[tuple[str, str]]:
@@ -121,4 +132,7 @@ def _entries(folder: str) -> list[os.DirEntry[str]]:
         return []
     except OSError as error:
         raise AtlasError(f"{folder} cannot be read: {error.strerror}.") from error
+    if UNITY_PROJECT_MARKS.issubset(entry.name for entry in shown):
+        # The rest of a Unity project is its cache, its builds and our backups.
+        shown = [entry for entry in shown if entry.name in UNITY_ASSET_FOLDERS]
     return sorted(shown, key=lambda entry: entry.name)

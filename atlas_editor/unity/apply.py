@@ -1,0 +1,103 @@
+"""Apply to Source: storing sprites collapsed in the Unity project itself."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from atlas_editor.errors import AtlasError, summarise
+from atlas_editor.project.rules import Rules
+from atlas_editor.sources.image import SourceImage
+from atlas_editor.sprites.slices import find_borders, uniform_axes
+from atlas_editor.unity.assets import root_of
+from atlas_editor.unity.backups import FOLDER, latest, replace_files, restore
+from atlas_editor.unity.shrink import Shrunk, shrink
+from atlas_editor.unity.survey import Safety, Usage, survey
+from atlas_editor.workers import Progress, parallel_map, silent
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """What Apply to Source would do with one sprite."""
+
+    name: str
+    path: Path
+    safety: Safety
+    reason: str
+    shrunk: Shrunk | None = None
+    """None if it is refused, whatever the user says."""
+
+    @property
+    def summary(self) -> str:
+        if self.shrunk is None:
+            return f"{self.name}: {self.reason}"
+        shrunk = self.shrunk
+        corners = "" if shrunk.had_borders else " Its corners keep their size from now on."
+        return f"{self.name}: {shrunk.before} → {shrunk.after}. {self.reason}{corners}"
+
+
+def plan(images: Sequence[SourceImage], rules: Rules, progress: Progress = silent) -> list[Step]:
+    """A step for each image that has a stretchable centre. Nothing is written."""
+    stretchable = [image for image in images if _stretches(image, rules)]
+    usages = survey(stretchable)
+    steps = parallel_map(
+        lambda image: _step(image, rules, usages.get(image.name)), stretchable, progress, "Slicing"
+    )
+    return [step for step in steps if step]
+
+
+def _stretches(image: SourceImage, rules: Rules) -> bool:
+    rule = rules.for_sprite(image.name).over(image.hints)
+    if rule.collapse is False or rule.leave_out:
+        return False
+    if rule.borders:
+        return any(uniform_axes([image.pixels], rule.borders, rule.tolerance or 0))
+    return find_borders(image.pixels, rule.tolerance or 0) is not None
+
+
+def _step(image: SourceImage, rules: Rules, usage: Usage | None) -> Step | None:
+    path = Path(image.path)
+    if usage is None:
+        return Step(image.name, path, Safety.UNSAFE, "It is not a sprite of a Unity project.")
+    step = Step(image.name, path, usage.safety, usage.verdict)
+    if usage.safety is Safety.UNSAFE:
+        return step
+    try:
+        # A sliced Sprite Renderer is placed by the pivot's fractions, so those must stay.
+        shrunk = shrink(path, rules.for_sprite(image.name), move_pivot=not usage.in_world)
+    except AtlasError as problem:
+        return Step(image.name, path, Safety.UNSAFE, f"It {problem}")
+    return replace(step, shrunk=shrunk) if shrunk else None
+
+
+def apply(steps: Sequence[Step], *, force: bool = False) -> Path:
+    """Carry out all of the steps or none, and return the backup's folder.
+
+    `force` takes on sprites whose uses are unknown. One that is drawn unsliced is always refused.
+    """
+    check(steps, force=force)
+    roots = {root_of(step.path) for step in steps}
+    if len(roots) != 1:
+        raise AtlasError("Choose sprites of one Unity project.")
+    shrunk = (step.shrunk for step in steps if step.shrunk)
+    return replace_files(roots.pop(), {k: v for one in shrunk for k, v in one.contents.items()})
+
+
+def is_allowed(step: Step, *, force: bool) -> bool:
+    return step.shrunk is not None and (force or step.safety is Safety.SAFE)
+
+
+def check(steps: Sequence[Step], *, force: bool) -> None:
+    if refused := [step for step in steps if not is_allowed(step, force=force)]:
+        unknown = any(step.shrunk for step in refused)
+        raise AtlasError(
+            summarise([f"{step.name} is not applied. {step.reason}" for step in refused])
+            + ("\nIf you know that it is always drawn sliced, use --force." if unknown else "")
+        )
+
+
+def undo(path: Path, *, force: bool = False) -> tuple[list[Path], Path | None]:
+    """Undo the project's last Apply to Source. See `backups.restore`."""
+    root = root_of(path)
+    if (backup := latest(root)) is None:
+        raise AtlasError(f"There is nothing to undo: {root / FOLDER} holds no backup.")
+    return restore(root, backup, force=force)

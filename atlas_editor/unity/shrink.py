@@ -1,0 +1,149 @@
+"""A sprite's PNG with the stretchable centre cut out, and the .meta file that goes with it.
+
+Errors here are the end of a sentence that starts with the sprite's name.
+"""
+
+import io
+import struct
+from dataclasses import dataclass
+from pathlib import Path
+
+from PIL import Image, PngImagePlugin
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.files import read_bytes
+from atlas_editor.geometry import Borders, Rect, Size
+from atlas_editor.pixels import Pixels, size_of
+from atlas_editor.project.rules import Rule
+from atlas_editor.sources import png
+from atlas_editor.sources.decode import decode
+from atlas_editor.sources.scan import SIDECAR_SUFFIX
+from atlas_editor.sources.sidecar import area_of
+from atlas_editor.sources.unity_meta import CUSTOM_ALIGNMENT, MetaSprite, parse_meta, sprite_fields
+from atlas_editor.sources.unity_text import Node, replaced
+from atlas_editor.sprites.slices import collapse, find_borders, uniform_axes
+
+_BIT_DEPTH_AT = 24
+# Each is laid out for the texture's present size.
+_TIED_TO_SIZE = {
+    "outline": "a custom outline",
+    "physicsShape": "a custom physics shape",
+    "bones": "bones",
+    "vertices": "a skinned mesh",
+    "secondaryTextures": "secondary textures",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Shrunk:
+    before: Size
+    after: Size
+    borders: Borders
+    had_borders: bool
+    contents: dict[Path, tuple[bytes, bytes]]
+    """The old and the new bytes of the PNG and of its .meta file."""
+
+
+def shrink(path: Path, rule: Rule, *, move_pivot: bool) -> Shrunk | None:
+    """None if nothing can be cut out. The rule's borders beat the file's, and those detection."""
+    meta_path = Path(f"{path}{SIDECAR_SUFFIX}")
+    data, meta_data = read_bytes(path), read_bytes(meta_path)
+    text = meta_data.decode(errors="surrogateescape")
+    try:
+        sprite, pixels = _only_sprite(text), _pixels(path, data)
+        area = area_of(sprite, size_of(pixels))
+        if area is None or (cut := _cut(pixels, area, sprite, rule)) is None:
+            return None
+        small, small_area, borders = cut
+        edited = _edited(text, area.size, small_area.size, borders, move_pivot)
+    except ValueError as problem:
+        raise AtlasError(f"has a damaged .meta file: {problem}. Save it again in Unity.") from None
+    contents = {
+        path: (data, _encoded(small, data)),
+        meta_path: (meta_data, edited.encode(errors="surrogateescape")),
+    }
+    return Shrunk(size_of(pixels), size_of(small), borders, any(sprite.borders), contents)
+
+
+def _only_sprite(text: str) -> MetaSprite:
+    meta = parse_meta(text)
+    if meta is None or len(meta.sprites) != 1:
+        raise AtlasError("shares its texture with other sprites. Give it a PNG of its own.")
+    return meta.sprites[0]
+
+
+def _pixels(path: Path, data: bytes) -> Pixels:
+    images = decode(path.name, str(path), data)
+    if not data.startswith(png.SIGNATURE) or data[_BIT_DEPTH_AT] > 8 or len(images) > 1:
+        raise AtlasError("is not a still PNG of 8 bits a channel. Save it as one first.")
+    return images[0].pixels
+
+
+def _cut(
+    pixels: Pixels, area: Rect, sprite: MetaSprite, rule: Rule
+) -> tuple[Pixels, Rect, Borders] | None:
+    """The whole texture is cut, so that whatever lies round the sprite's rectangle stays."""
+    art, size, tolerance = pixels[area.window], size_of(pixels), rule.tolerance or 0
+    borders = rule.borders or (sprite.borders if any(sprite.borders) else None)
+    if not any(borders := borders or find_borders(art, tolerance) or Borders(0, 0, 0, 0)):
+        return None
+    if borders.left + borders.right > area.width or borders.top + borders.bottom > area.height:
+        raise AtlasError(f"is {area.size}, which its borders {list(borders)} do not fit in.")
+    margins = (area.x, area.y, size.width - area.right, size.height - area.bottom)
+    outer = Borders(*(border + margin for border, margin in zip(borders, margins, strict=True)))
+    (small,), outer = collapse([pixels], outer, uniform_axes([art], borders, tolerance), tolerance)
+    if small.shape == pixels.shape:
+        return None
+    kept = Rect(
+        area.x,
+        area.y,
+        area.width - size.width + small.shape[1],
+        area.height - size.height + small.shape[0],
+    )
+    return small, kept, Borders(*(b - margin for b, margin in zip(outer, margins, strict=True)))
+
+
+def _edited(text: str, before: Size, after: Size, borders: Borders, move_pivot: bool) -> str:
+    importer = Node.of(text).get("TextureImporter")
+    (fields,) = sprite_fields(importer)
+    for owner in filter(None, (importer.get("spriteSheet"), fields.entry)):
+        for key, what in _TIED_TO_SIZE.items():
+            if owner.get(key):
+                raise AtlasError(f"has {what}, which would no longer fit. Shrink it by hand.")
+    left, top, right, bottom = borders
+    values: list[tuple[Node, float]] = [
+        *zip(map(fields.border.get, "xyzw"), (left, bottom, right, top), strict=True)
+    ]
+    if fields.entry:
+        values += zip(map(fields.entry.get("rect").get, Size._fields), after, strict=True)
+    if move_pivot and fields.alignment.integer() == CUSTOM_ALIGNMENT:
+        x, y = map(fields.pivot.get, "xy")
+        values.append((x, _moved(x.number(), before.width, after.width, left, right)))
+        values.append((y, _moved(y.number(), before.height, after.height, bottom, top)))
+    changed = ((node, value) for node, value in values if not node or node.number() != value)
+    return replaced(
+        text, ((node, f"{value:.8f}".rstrip("0").rstrip(".")) for node, value in changed)
+    )
+
+
+def _moved(fraction: float, before: int, after: int, near: int, far: int) -> float:
+    """A pivot that stays on its spot of the art: in a border, or part of the way between them."""
+    if before == after:
+        return fraction
+    at, centre = fraction * before, before - near - far
+    passed = min(max(at - near, 0), centre) / centre
+    return (at - passed * (before - after)) / after
+
+
+def _encoded(pixels: Pixels, original: bytes) -> bytes:
+    """Unity picks a texture's format by whether it has alpha, and applies its gamma."""
+    chunks, file = PngImagePlugin.PngInfo(), io.BytesIO()
+    with Image.open(io.BytesIO(original)) as old:
+        image = Image.fromarray(pixels).convert("RGBA" if old.has_transparency_data else "RGB")
+        if "gamma" in old.info:
+            chunks.add(b"gAMA", struct.pack(">I", round(old.info["gamma"] * 100_000)))
+        if "srgb" in old.info:
+            chunks.add(b"sRGB", bytes([old.info["srgb"]]))
+        profile = old.info.get("icc_profile") if old.mode in ("RGB", "RGBA", "P") else None
+    image.save(file, "PNG", pnginfo=chunks, icc_profile=profile)
+    return file.getvalue()

@@ -1,0 +1,163 @@
+"""What a Unity project does with each of its sprites."""
+
+import functools
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+from atlas_editor.sources.image import SourceImage
+from atlas_editor.sources.scan import SIDECAR_SUFFIX, stamp_of
+from atlas_editor.sources.sidecar import named_sprites, read_sidecar
+from atlas_editor.sources.unity_meta import MetaSprite, TextureMeta
+from atlas_editor.unity.assets import asset_paths, find_root, meta_of, shown
+from atlas_editor.unity.prefab import SLICED
+from atlas_editor.unity.sprite_atlas import SUFFIXES, SpriteAtlas, read_sprite_atlas
+from atlas_editor.unity.uses import find_uses
+
+_LISTED = 5
+_LOADED_BY_NAME = ("Resources", "StreamingAssets", "Editor", "Editor Default Resources", "Gizmos")
+
+
+class Safety(Enum):
+    """Whether the game would look the same with a sprite's stretchable centre cut out."""
+
+    SAFE = "safe"
+    UNKNOWN = "unknown"
+    UNSAFE = "unsafe"
+
+
+@dataclass(frozen=True, slots=True)
+class Usage:
+    """Of one sprite. Paths are below the project."""
+
+    sliced: tuple[str, ...]
+    unsliced: tuple[str, ...]
+    """Each is a path and a draw mode, as in `Assets/Menu.prefab (Simple)`."""
+    mentions: tuple[str, ...]
+    unread: tuple[str, ...]
+    atlases: tuple[str, ...]
+    in_world: bool
+    loadable: bool
+    """Code can load it by name: from Resources, a bundle, an addressable folder or an atlas."""
+
+    @property
+    def safety(self) -> Safety:
+        if self.unsliced:
+            return Safety.UNSAFE
+        certain = self.sliced and not (self.mentions or self.unread)
+        return Safety.SAFE if certain else Safety.UNKNOWN
+
+    @property
+    def unused(self) -> bool:
+        return not (self.sliced or self.unsliced or self.mentions or self.unread or self.loadable)
+
+    @property
+    def verdict(self) -> str:
+        """The reason for `safety`, as a sentence."""
+        if self.unsliced:
+            return f"Slicing it would change {listed(self.unsliced)}: set those to Sliced first."
+        if self.unread:
+            return f"How it is drawn is unknown: {listed(self.unread)} cannot be read as text."
+        if self.mentions:
+            return f"How it is drawn is unknown: it is also named in {listed(self.mentions)}."
+        if not self.sliced:
+            return "How it is drawn is unknown: no prefab or scene draws it, but code may."
+        return f"Safe to slice: every use is Sliced, in {listed(self.sliced)}."
+
+
+def listed(names: tuple[str, ...]) -> str:
+    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
+    return ", ".join(names[:_LISTED]) + more
+
+
+def survey(images: Iterable[SourceImage]) -> dict[str, Usage]:
+    """By name, for those images that are sprites in a Unity project."""
+    root_of, project_at = functools.cache(find_root), functools.cache(_Project)
+    folder_at = functools.cache(Path)
+    found = {}
+    for image in images:
+        root = root_of(folder_at(os.path.dirname(image.path))) if image.hints.pivot else None
+        if root and (meta := texture_meta(image.path)) and (sprite := _sprite(image, meta)):
+            found[image.name] = project_at(root).usage(image.path, meta, sprite)
+    return found
+
+
+def texture_meta(path: str) -> TextureMeta | None:
+    stamp = stamp_of(path + SIDECAR_SUFFIX)
+    return read_sidecar(stamp) if stamp.size else None
+
+
+def _sprite(image: SourceImage, meta: TextureMeta) -> MetaSprite | None:
+    if len(meta.sprites) < 2:
+        return next(iter(meta.sprites), None)
+    sprites = _sheet(os.path.basename(image.path), meta)
+    parts = image.name.split("/")
+    tails = ("/".join(parts[start:]) for start in range(len(parts)))
+    return next((sprites[tail] for tail in tails if tail in sprites), None)
+
+
+_sheet = functools.lru_cache(maxsize=8)(named_sprites)
+
+
+class _Project:
+    def __init__(self, root: Path) -> None:
+        self._root = root
+        paths = list(asset_paths(root))
+        self._uses = find_uses([*paths, *map(str, sorted(root.glob("ProjectSettings/*.asset")))])
+        atlases = (read_sprite_atlas(Path(p)) for p in paths if p.lower().endswith(SUFFIXES))
+        self._packers: dict[str, list[tuple[SpriteAtlas, int | None]]] = {}
+        for atlas in (atlas for atlas in atlases if not atlas.master):
+            for guid, file_id in (*((guid, None) for guid in atlas.whole), *atlas.single):
+                self._packers.setdefault(guid, []).append((atlas, file_id))
+        self._shown = functools.cache(lambda path: shown(path, root))
+        self._folders: dict[str, tuple[Mapping[str, SpriteAtlas], bool]] = {}
+        self._unread = tuple(map(self._shown, self._uses.unread))
+
+    def usage(self, path: str, meta: TextureMeta, sprite: MetaSprite) -> Usage:
+        # Where ids cannot tell a texture's sprites apart, a use of one counts for all.
+        any_id = len(meta.sprites) == 1 or not sprite.file_id
+        uses = [
+            use
+            for use in self._uses.by_guid.get(meta.guid, ())
+            if any_id or not use.drawer or use.drawer.sprite.file_id == sprite.file_id
+        ]
+        inherited, loadable = self._folder(os.path.dirname(path))
+        atlases = {**inherited} | {
+            self._shown(atlas.path): atlas
+            for atlas, file_id in self._packers.get(meta.guid, ())
+            if any_id or file_id in (None, sprite.file_id)
+        }
+        drawn = [(self._shown(use.path), use.drawer) for use in uses if use.drawer]
+        return Usage(
+            sliced=_sorted(name for name, drawer in drawn if drawer.mode == SLICED),
+            unsliced=_sorted(f"{name} ({by.mode})" for name, by in drawn if by.mode != SLICED),
+            mentions=_sorted(self._shown(use.path) for use in uses if not use.drawer),
+            unread=self._unread,
+            atlases=_sorted(atlases),
+            in_world=any(drawer.in_world for _, drawer in drawn),
+            loadable=loadable or meta.bundled or any(map(self._is_held, atlases.values())),
+        )
+
+    def _is_held(self, atlas: SpriteAtlas) -> bool:
+        return atlas.guid in self._uses.by_guid or self._folder(str(atlas.path.parent))[1]
+
+    def _folder(self, folder: str) -> tuple[Mapping[str, SpriteAtlas], bool]:
+        """The atlases that pack a folder, and whether code can load from it."""
+        if folder not in self._folders:
+            parent, name = os.path.split(folder)
+            if not name or Path(folder) == self._root:
+                return {}, False
+            atlases, loadable = self._folder(parent)
+            meta = meta_of(folder)
+            guid = meta.get("guid").scalar
+            own = {self._shown(atlas.path): atlas for atlas, _ in self._packers.get(guid, ())}
+            bundled = bool(meta.get("DefaultImporter").get("assetBundleName"))
+            named = name in _LOADED_BY_NAME or guid in self._uses.by_guid
+            self._folders[folder] = {**atlases, **own}, loadable or bundled or named
+        return self._folders[folder]
+
+
+def _sorted(names: Iterable[str]) -> tuple[str, ...]:
+    return tuple(sorted(set(names)))
