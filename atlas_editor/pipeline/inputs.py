@@ -52,19 +52,33 @@ def _with_rule(file: SourceFile, rules: Rules) -> SourceFile:
     rule = rules.for_sprite(file.name)
     if rule is NO_RULE or (is_image(file.name) and rule.cut is None):
         return file
-    reading = Rule(
-        cut=rule.cut, fps=rule.fps, frames=rule.frames, seed=rule.seed, variants=rule.variants
-    )
+    if is_image(file.name):
+        # The pieces of a sheet have other names, so they must inherit all of its rule.
+        return replace(file, rule=rule)
+    reading = Rule(fps=rule.fps, frames=rule.frames, seed=rule.seed, variants=rule.variants)
     return replace(file, rule=reading)
 
 
 def load_file(file: SourceFile) -> Decoded:
     if is_image(file.name):
-        return load(file)
+        return _cut_up(load(file), file) if file.rule.cut else load(file)
     container = container_for(file.path)
     if container is None or container.read is None:
         raise AtlasError(f"{file.path} is not a kind of file that holds sprites. Name a folder.")
     return container.read(file)
+
+
+def _cut_up(whole: Decoded, file: SourceFile) -> Decoded:
+    from atlas_editor.sprites.cut import cut
+
+    if len(whole.images) > 1:
+        raise AtlasError(f"{file.path} is an animation, so it cannot be cut. Take its cut away.")
+    try:
+        pieces, notes = cut(whole.images[0], file.rule)
+    except AtlasError as problem:
+        raise AtlasError(f"{file.path} {problem}") from None
+    said = (*whole.notes, *(f"{file.name} {note}" for note in notes))
+    return replace(whole, images=tuple(pieces), notes=said)
 
 
 def load_inputs(

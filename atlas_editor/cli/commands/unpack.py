@@ -1,0 +1,38 @@
+"""`atlas-editor unpack`."""
+
+from pathlib import Path
+
+import click
+
+from atlas_editor.cli.options import PATH
+from atlas_editor.cli.output import progress_bar, say
+from atlas_editor.geometry import Size
+from atlas_editor.project.kinds import Cut
+
+
+@click.command("unpack", short_help="Turn an exported atlas or a sheet back into sprites.")
+@click.argument("atlas", type=PATH)
+@click.option(
+    "-o", "--output", type=PATH, metavar="DIR", required=True, help="The folder for the sprites."
+)
+@click.option(
+    "--cut",
+    type=Cut().parse,
+    metavar="WxH|islands",
+    help="ATLAS is a plain image: cut it into cells of this size, or into its islands.",
+)
+@click.option("--overwrite", is_flag=True, help="Replace files that are in the way.")
+def command(atlas: Path, output: Path, cut: Size | str | None, overwrite: bool) -> None:
+    """Write each sprite of ATLAS as a PNG file: upright, untrimmed and at its original size.
+
+    ATLAS is a data file (JSON, Aseprite, Phaser, libGDX, Spine, Cocos, Starling, LayaAir or
+    Paper2D), or the manifest of an export. All its pages are read. Pivots, borders and clips go
+    to an atlas.toml beside the sprites.
+    """
+    from atlas_editor.export.unpack import unpack
+
+    with progress_bar() as progress:
+        result = unpack(atlas, output, cut=cut, overwrite=overwrite, progress=progress)
+    say(result.summary)
+    for note in result.notes:
+        say(f"note: {note}", err=True)

@@ -1,0 +1,62 @@
+"""One frame's entry, which all the JSON layouts share."""
+
+from dataclasses import replace
+from typing import Any
+
+from atlas_editor.formats.readers import reading
+from atlas_editor.formats.readers.reading import part, pixels, quoted
+from atlas_editor.formats.sheet import Frame
+from atlas_editor.geometry import Borders, Orientation, Rect, Size
+
+Entry = tuple[str, Any]
+"""A frame's name, and its object."""
+
+
+def read_size(table: dict[str, Any]) -> Size:
+    return reading.size(table["w"], table["h"])
+
+
+def read_rect(table: dict[str, Any]) -> Rect:
+    return Rect(pixels(table["x"]), pixels(table["y"]), *read_size(table))
+
+
+def read_frame(name: str, entry: dict[str, Any], page: int) -> Frame:
+    with part(f"the sprite {quoted(name)}"):
+        frame = _placed(name, entry, page)
+        origin = entry.get("anchor") or entry.get("pivot")
+        original = read_size(entry["originalSize"]) if "originalSize" in entry else None
+        frame = replace(
+            frame,
+            pivot=reading.pivot(origin["x"], origin["y"]) if origin else None,
+            borders=_borders(entry, frame.canvas),
+            original_size=original if original and original.area else None,
+            additive=entry.get("blend") == "add",
+        )
+        if "triangles" not in entry:
+            return frame
+        on_page = entry.get("verticesUV", ())
+        return reading.with_mesh(frame, entry["vertices"], on_page, entry["triangles"])
+
+
+def _placed(name: str, entry: dict[str, Any], page: int) -> Frame:
+    box = read_rect(entry["frame"])
+    # Only its corner is trusted: some tools write the far edges as its width and height.
+    corner = entry.get("spriteSourceSize", {"x": 0, "y": 0})
+    kept = Rect(pixels(corner["x"]), pixels(corner["y"]), *box.size)
+    canvas = read_size(entry["sourceSize"]) if "sourceSize" in entry else box.size
+    if canvas == box.size and entry.get("trimmed") is False:
+        kept = Rect(0, 0, *canvas)
+    turned = reading.flag(entry.get("rotated", False))
+    orientation = Orientation.CLOCKWISE if turned else Orientation.UPRIGHT
+    return reading.frame(name, page, box.x, box.y, orientation, kept, canvas)
+
+
+def _borders(entry: dict[str, Any], canvas: Size) -> Borders | None:
+    if "borders" in entry:
+        return reading.borders((entry["borders"][side] for side in Borders._fields), canvas)
+    if "scale9Borders" in entry:
+        return reading.borders_round(read_rect(entry["scale9Borders"]), canvas)
+    if grid := entry.get("sizeGrid"):
+        top, right, bottom, left = (grid.split(",") if isinstance(grid, str) else grid)[:4]
+        return reading.borders((left, top, right, bottom), canvas)
+    return None

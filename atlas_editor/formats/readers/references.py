@@ -1,0 +1,45 @@
+"""Finding the files that a data file names. Atlases travel, so only its own folder is read."""
+
+import os
+from pathlib import Path, PureWindowsPath
+from urllib.parse import unquote
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.formats.readers.reading import quoted
+
+
+def referred(data_file: Path, written: str) -> Path:
+    """The file that `written` stands for, in the data file's folder or below it."""
+    folder = data_file.parent
+    outside = AtlasError(
+        f"{data_file} names {quoted(written)}, which lies outside its folder. "
+        "Put that file beside it or below it, and correct the name."
+    )
+    # Web engines take the name for a URL.
+    for spelling in dict.fromkeys((written, unquote(written), unquote(written.partition("?")[0]))):
+        path = PureWindowsPath(spelling)
+        # A full path is from the machine that packed it. The file has come along since.
+        parts = (path.name,) if path.anchor else path.parts
+        if (found := _existing(folder, parts)) is not None:
+            if not found.resolve().is_relative_to(folder.resolve()):
+                raise outside
+            return Path(os.path.normpath(found))
+    if PureWindowsPath(written).anchor or ".." in PureWindowsPath(written).parts:
+        raise outside
+    raise AtlasError(
+        f"{data_file} names {quoted(written)}, which is not in its folder. "
+        "Put that file there, or correct the name."
+    )
+
+
+def _existing(folder: Path, parts: tuple[str, ...]) -> Path | None:
+    """Letter case may differ, since it does not count where most atlases are packed."""
+    if ".." in parts:
+        return None
+    if os.path.isfile(path := folder.joinpath(*parts)):
+        return path
+    if not os.path.isdir(path.parent):
+        return None
+    alike = [name for name in os.listdir(path.parent) if name.lower() == path.name.lower()]
+    found = path.parent / alike[0] if len(alike) == 1 else path
+    return found if os.path.isfile(found) else None
