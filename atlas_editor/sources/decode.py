@@ -4,6 +4,8 @@ Errors here are the end of a sentence that starts with the file's name.
 """
 
 import io
+from collections.abc import Iterator
+from itertools import islice
 from posixpath import splitext
 
 import numpy as np
@@ -16,10 +18,12 @@ from atlas_editor.pixels import Pixels
 from atlas_editor.project.rules import Rule
 from atlas_editor.sources import png
 from atlas_editor.sources.image import SourceImage
+from atlas_editor.sources.layers import apng_layers, flatten, gif_layers
 
 # By content, since files are often misnamed. TGA has no signature, so it is tried last.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PSD", "TGA")
-_ANIMATED = ("PNG", "GIF", "WEBP")
+# Browsers show a frame that has no time for this long.
+_UNTIMED_MILLISECONDS = 100
 _LFS_POINTER = b"version https://git-lfs"
 _TOO_LARGE = f"Images may have at most {MAX_SIDE:,} pixels a side: scale it down or cut it up."
 
@@ -39,8 +43,8 @@ def decode(name: str, path: str, data: bytes) -> tuple[SourceImage, ...]:
             check_size(png.checked_size(data))
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             check_size(Size(*image.size))
-            if image.format in _ANIMATED and getattr(image, "is_animated", False):
-                return _frames(name, path, image)
+            if frames := _animation(image, data):
+                return _clip(name, path, image, frames)
             return (SourceImage(name, _still(image, data), path),)
     except AtlasError:
         raise
@@ -81,22 +85,56 @@ def _rgba(image: Image.Image) -> Pixels:
     return np.frombuffer(image.tobytes(), np.uint8).reshape(image.height, image.width, 4)
 
 
-def _frames(name: str, path: str, image: Image.Image) -> tuple[SourceImage, ...]:
-    count = getattr(image, "n_frames", 1)
-    if count > MAX_SPRITES or count * image.width * image.height > MAX_SIDE**2:
+def _animation(image: Image.Image, data: bytes) -> list[tuple[Pixels, float]]:
+    """Each frame with its milliseconds; nothing for a still image."""
+    size, count = Size(*image.size), getattr(image, "n_frames", 1) if image.format != "GIF" else 0
+    if image.format == "WEBP" and count > 1:
+        _check_frames(count, size)
+        return list(_webp_frames(image, count))
+    if image.format == "GIF":
+        layers = list(islice(gif_layers(data), MAX_SPRITES + 1))
+        # Browsers take a GIF's shortest time for none, so that is how its artist saw it.
+        layers = [one._replace(milliseconds=0) if one.milliseconds <= 10 else one for one in layers]
+        if len(layers) < 2:
+            return []
+    elif image.format == "PNG" and count > 1:
+        layers = list(apng_layers(data))
+    else:
+        return []
+    width = max(size.width, *(layer.rect.right for layer in layers))
+    size = Size(width, max(size.height, *(layer.rect.bottom for layer in layers)))
+    _check_frames(len(layers), size)
+    return list(flatten(layers, size, _layer_pixels))
+
+
+def _check_frames(count: int, size: Size) -> None:
+    check_size(size)
+    if count > MAX_SPRITES or count * size.area > MAX_SIDE**2:
         raise AtlasError(
-            f"has {count:,} frames of {Size(*image.size)}, which is more than one image may "
-            "hold. Shorten it or scale it down."
+            f"has {count:,} frames of {size}, which is more than one image may hold. "
+            "Shorten it or scale it down."
         )
-    clip = splitext(name)[0]
-    # 0 is for ever. A GIF that plays once says nothing.
-    hints = Rule(clip=clip, loop=image.info.get("loop", 1) != 1)
-    # An APNG may start with a still picture for viewers that cannot animate.
-    first = 1 if image.info.get("default_image") else 0
-    frames = []
-    for index in range(first, count):
+
+
+def _webp_frames(image: Image.Image, count: int) -> Iterator[tuple[Pixels, float]]:
+    for index in range(count):
         image.seek(index)
-        pixels = _rgba(image)
-        time = image.info.get("duration") or None
-        frames.append(SourceImage(f"{clip}/{index - first:04}", pixels, path, hints, time))
-    return tuple(frames)
+        image.load()
+        yield _rgba(image), image.info["duration"]
+
+
+def _layer_pixels(file: bytes) -> Pixels:
+    with Image.open(io.BytesIO(file), formats=("PNG", "GIF")) as image:
+        return _still(image, file)
+
+
+def _clip(
+    name: str, path: str, image: Image.Image, frames: list[tuple[Pixels, float]]
+) -> tuple[SourceImage, ...]:
+    # A GIF counts repeats and says nothing to play once; the others count plays. 0 is for ever.
+    loop = "loop" in image.info if image.format == "GIF" else image.info.get("loop") != 1
+    hints = Rule(clip=splitext(name)[0], loop=loop)
+    return tuple(
+        SourceImage(f"{hints.clip}/{n:04}", pixels, path, hints, time or _UNTIMED_MILLISECONDS)
+        for n, (pixels, time) in enumerate(frames)
+    )

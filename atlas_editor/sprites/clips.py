@@ -1,8 +1,11 @@
 """Which sprites are frames of one animation."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Any
 
 from atlas_editor.project.rules import Rule
 from atlas_editor.sources.image import SourceImage
@@ -10,7 +13,11 @@ from atlas_editor.sprites.names import split_extension
 
 DEFAULT_FPS = 12.0
 _FEWEST_GUESSED_FRAMES = 3
-_NUMBERED = re.compile(r"(.*?)[-_ ./]?[0-9]+")
+_NOTES_OF_A_KIND = 3
+# run_01, run1, run/01 and run (1).
+_NUMBERED = re.compile(r"(.*?)([-_ ./]?\(?)([0-9]{1,20})\)?")
+
+_Ruled = tuple[SourceImage, Rule]
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,35 +28,123 @@ class Clip:
     milliseconds: tuple[float, ...]
     """How long each frame shows."""
     fps: float
+    """The rate of its quickest frame, for formats that hold one rate."""
     loop: bool
     guessed: bool
     """Found from numbered files alone, so it may never rename a sprite or fail an export."""
 
 
-def find_clips(ruled: Sequence[tuple[SourceImage, Rule]]) -> tuple[Clip, ...]:
+def find_clips(ruled: Sequence[_Ruled]) -> tuple[Clip, ...]:
     """The clips that rules declare, then runs of numbered files with one canvas size."""
-    declared: dict[str, list[tuple[SourceImage, Rule]]] = {}
-    numbered: dict[str, list[tuple[SourceImage, Rule]]] = {}
+    clips = {name: _clip(name, frames, guessed=False) for name, frames in _declared(ruled).items()}
+    for (stem, separator), frames in _runs(ruled).items():
+        if len({image.size for image, _ in frames}) == 1:
+            # run/1 and run_1 are two clips, and only one of them can be "run".
+            names = (stem or "frames", stem + separator)
+            if name := next((name for name in names if name and name not in clips), None):
+                clips[name] = _clip(name, frames, guessed=True)
+    return tuple(clips.values())
+
+
+def with_clip_pivots(ruled: Sequence[_Ruled], clips: Iterable[Clip]) -> list[Rule]:
+    """Each sprite's rule, with a pivot that one frame of a clip has given to those that have none.
+
+    Numbered files may be no animation at all, so they share a pivot only once a rule gives them
+    a frame rate or says whether they loop.
+    """
+    rules = {image.name: rule for image, rule in ruled}
+    for clip in clips:
+        own = [rules[frame] for frame in clip.frames]
+        meant = not clip.guessed or any(rule.fps or rule.loop is not None for rule in own)
+        if meant and (pivot := next((rule.pivot for rule in own if rule.pivot), None)):
+            for frame, rule in zip(clip.frames, own, strict=True):
+                rules[frame] = rule if rule.pivot else replace(rule, pivot=pivot)
+    return [rules[image.name] for image, _ in ruled]
+
+
+def clip_notes(ruled: Sequence[_Ruled], clips: Iterable[Clip]) -> list[str]:
+    """Warnings of gaps in the numbering, and of frames whose canvases differ."""
+    images = {image.name: image for image, _ in ruled}
+    gaps, mismatches = [], []
+    for clip in clips:
+        frames = [images[name] for name in clip.frames if name in images]
+        if gap := next(_gaps(frames), None):
+            gaps.append(
+                f'The clip "{clip.name}" skips from {gap[0]} to {gap[1]}. Add what is missing, '
+                "or set clip = false if these files are no animation."
+            )
+        if odd := _odd_one(frames):
+            mismatches.append(f'The clip "{clip.name}" may wobble: {odd}. Give it one canvas size.')
+    for frames in ([image for image, _ in run] for run in _runs(ruled).values()):
+        # Where sizes vary freely, these are things of a kind and not frames.
+        alike = max(Counter(image.size for image in frames).values())
+        if 3 * alike >= 2 * len(frames) and (odd := _odd_one(frames)):
+            mismatches.append(
+                f"{frames[0].name} to {frames[-1].name} are not a clip: {odd}. "
+                "Give them one canvas size, or say what they are with a clip rule."
+            )
+    return [*_first_few(gaps, "gaps"), *_first_few(mismatches, "mismatched canvases")]
+
+
+def _declared(ruled: Sequence[_Ruled]) -> dict[str, list[_Ruled]]:
+    declared: dict[str, list[_Ruled]] = {}
     for image, rule in ruled:
         if rule.clip:
             declared.setdefault(rule.clip, []).append((image, rule))
-        elif rule.clip is None and (match := _NUMBERED.fullmatch(split_extension(image.name)[0])):
-            numbered.setdefault(match[1] or "frames", []).append((image, rule))
-    guessed = [
-        _clip(name, frames, guessed=True)
-        for name, frames in numbered.items()
-        if len(frames) >= _FEWEST_GUESSED_FRAMES
-        and len({image.size for image, _ in frames}) == 1
-        and name not in declared
-    ]
-    return (*(_clip(name, frames, guessed=False) for name, frames in declared.items()), *guessed)
+    return declared
 
 
-def _clip(name: str, frames: list[tuple[SourceImage, Rule]], guessed: bool) -> Clip:
-    fps = next((rule.fps for _, rule in frames if rule.fps), None)
-    loop = next((rule.loop for _, rule in frames if rule.loop is not None), True)
+def _numbered(image: SourceImage) -> re.Match[str] | None:
+    return _NUMBERED.fullmatch(split_extension(image.name)[0])
+
+
+def _runs(ruled: Sequence[_Ruled]) -> dict[tuple[str, str], list[_Ruled]]:
+    """Numbered files of which no rule speaks, by what comes before their numbers."""
+    runs: dict[tuple[str, str], list[_Ruled]] = {}
+    for image, rule in ruled:
+        if rule.clip is None and (match := _numbered(image)):
+            runs.setdefault((match[1], match[2]), []).append((image, rule))
+    return {key: run for key, run in runs.items() if len(run) >= _FEWEST_GUESSED_FRAMES}
+
+
+def _clip(name: str, frames: list[_Ruled], guessed: bool) -> Clip:
+    fps, loop = _ruled_value(frames, "fps"), _ruled_value(frames, "loop") is not False
     times = tuple(
         1000 / fps if fps else image.milliseconds or 1000 / DEFAULT_FPS for image, _ in frames
     )
     names = tuple(image.name for image, _ in frames)
     return Clip(name, names, times, fps or round(1000 / min(times), 3), loop, guessed)
+
+
+def _ruled_value(frames: list[_Ruled], key: str) -> Any:
+    """A rule for any one frame holds for the clip, and beats what the file says of the others."""
+    values = [(getattr(rule, key), getattr(image.hints, key)) for image, rule in frames]
+    return next((value for value, hint in values if value != hint), values[0][0])
+
+
+def _gaps(frames: list[SourceImage]) -> Iterator[tuple[str, str]]:
+    """Frames on either side of a missing number. Counting by twos or tens is no gap."""
+    steps = [
+        (int(after[3]) - int(before[3]), first.name, second.name)
+        for (first, before), (second, after) in pairwise((one, _numbered(one)) for one in frames)
+        if before and after and before[1] == after[1]
+    ]
+    usual = min((step for step, _, _ in steps if step > 0), default=1)
+    return ((first, second) for step, first, second in steps if step > usual)
+
+
+def _odd_one(frames: list[SourceImage]) -> str | None:
+    sizes = Counter(image.size for image in frames)
+    if len(sizes) < 2:
+        return None
+    usual = max(sizes, key=sizes.__getitem__)
+    odd = next(image for image in frames if image.size != usual)
+    like = next(image for image in frames if image.size == usual)
+    return f"{odd.name} is {odd.size}, but {like.name} is {usual}"
+
+
+def _first_few(notes: list[str], kind: str) -> list[str]:
+    if len(notes) <= _NOTES_OF_A_KIND + 1:
+        return notes
+    rest = len(notes) - _NOTES_OF_A_KIND
+    return [*notes[:_NOTES_OF_A_KIND], f"{rest:,} more sets of numbered files have {kind}."]
