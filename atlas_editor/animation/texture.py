@@ -1,0 +1,57 @@
+"""An effect's texture: a file beside it, or base64 of gzip inside it."""
+
+import base64
+import os
+import zlib
+from pathlib import Path, PureWindowsPath
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.files import read_bytes
+from atlas_editor.hashing import digest
+from atlas_editor.pixels import Pixels, size_of
+from atlas_editor.sources.decode import decode
+
+_LONGEST_SIDE = 2048
+_MOST_EMBEDDED_BYTES = 5 * _LONGEST_SIDE**2
+_GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
+_COMPRESSED = (b"\x1f\x8b", b"\x78")
+
+
+def read_texture(folder: Path, name: str, embedded: str, *, file_first: bool) -> tuple[Pixels, str]:
+    """The pixels and a hash. Errors are the end of a sentence that starts with the effect."""
+    file = _find(folder, name)
+    if file and (file_first or not embedded):
+        data, what = read_bytes(file), f"a texture, {file.name}, that"
+    elif embedded:
+        data, what = _unpacked(embedded), "an embedded texture that"
+    elif name:
+        raise AtlasError(f'needs the texture "{name}". Put that file beside it.')
+    else:
+        raise AtlasError("names no texture. Save it again with one.")
+    try:
+        pixels = decode(name, name, data)[0].pixels
+    except AtlasError as problem:
+        raise AtlasError(f"has {what} {problem}") from None
+    if max(size := size_of(pixels)) > _LONGEST_SIDE:
+        raise AtlasError(f"has {what} is {size}. Scale it to at most {_LONGEST_SIDE:,} a side.")
+    return pixels, digest(data)
+
+
+def _find(folder: Path, name: str) -> Path | None:
+    """Editors save the paths of their own machine, so the bare name is tried too."""
+    path = PureWindowsPath(name)
+    below = not path.anchor and ".." not in path.parts
+    places = [*([folder.joinpath(*path.parts)] if below else []), folder / path.name]
+    return next(filter(os.path.isfile, places), None)
+
+
+def _unpacked(embedded: str) -> bytes:
+    try:
+        data = base64.b64decode(embedded)
+        if data.startswith(_COMPRESSED):
+            data = zlib.decompressobj(_GZIP_OR_ZLIB).decompress(data, _MOST_EMBEDDED_BYTES)
+    except (ValueError, zlib.error) as problem:
+        raise AtlasError(f"has a damaged embedded texture ({problem}). Save it again.") from None
+    if len(data) >= _MOST_EMBEDDED_BYTES:
+        raise AtlasError(f"embeds too large a texture. Scale it to {_LONGEST_SIDE:,} a side.")
+    return data

@@ -1,0 +1,24 @@
+"""A particle effect, baked to frames."""
+
+from pathlib import Path
+
+from atlas_editor.pipeline.containers import Container
+from atlas_editor.sources.image import Decoded
+from atlas_editor.sources.scan import SourceFile
+
+
+def _accepts(path: Path) -> bool:
+    from atlas_editor.animation.effect_file import is_effect
+
+    return is_effect(path)
+
+
+def _read(file: SourceFile) -> Decoded:
+    from atlas_editor.animation.baking import bake
+
+    return bake(file.path, file.name, file.rule, 1)
+
+
+CONTAINER = Container(
+    title="Particle effect", suffixes=(".pex", ".plist"), accepts=_accepts, read=_read
+)
