@@ -1,4 +1,6 @@
-"""A MaxRects page that rectangles come to and go from, one at a time."""
+"""A MaxRects page that rectangles come to and go from."""
+
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -15,64 +17,88 @@ class MaxRectsPage:
         if heuristic is Heuristic.CONTACT_POINT:
             raise ValueError("contact-point needs all of a page's rectangles in one pass")
         self.size = size
-        self._heuristic = heuristic
+        self._heuristic = int(heuristic)
         self._newest = np.zeros((4, max(size) + 1), np.int32)
+        self._space = np.empty((4, 64, 4), np.int32)
+        self._used = np.empty((64, 4), np.int32)
         self.clear()
 
     def clear(self) -> None:
-        self._used: set[Rect] = set()
+        self._row_of: dict[Rect, int] = {}
         self._free = np.array([[0, 0, *self.size]], np.int32)
 
     @property
     def free(self) -> list[Rect]:
         """The maximal free rectangles."""
-        return sorted(
-            Rect(x, y, right - x, bottom - y) for x, y, right, bottom in self._free.tolist()
-        )
+        return sorted(_rects(self._free))
 
     def add(self, size: Size, *, may_rotate: bool = False) -> Rect | None:
         """The place taken, with its sides swapped if it was turned; None if there is none."""
-        if min(size) < 1:
-            raise ValueError(f"a rectangle of {size} has no area")
-        return self._place(size, may_rotate, -1, -1)
+        return self.add_all([size], may_rotate=may_rotate)[0]
+
+    def add_all(self, sizes: Sequence[Size], *, may_rotate: bool = False) -> list[Rect | None]:
+        """What `add` would give for each size in turn, in one pass."""
+        placed, count = self._fill(sizes, may_rotate, give_up=False)
+        self._free = self._space[FREE, :count].copy()
+        return [self._keep(rect) if rect.width else None for rect in _rects(placed)]
+
+    def fits(self, sizes: Sequence[Size]) -> bool:
+        """Whether `add_all` would place them all."""
+        return bool(self._fill(sizes, False, give_up=True)[0][:, 2].all())
 
     def occupy(self, rect: Rect) -> None:
         """Take a given place, which must be free."""
-        if not _holding(self._free, rect).any():
+        edges = rect.x, rect.y, rect.right, rect.bottom
+        if min(rect.size) < 1 or not kernels.any_holds(self._free, 0, len(self._free), *edges):
             raise ValueError(f"{rect} is not free")
-        self._place(rect.size, False, rect.x, rect.y)
+        while (count := kernels.cut(self._loaded(), len(self._free), *edges, 1)) < 0:
+            self._grow()
+        self._free = self._space[FREE, :count].copy()
+        self._keep(rect)
 
     def remove(self, rect: Rect) -> None:
         from atlas_editor.packing.release_kernel import release
 
-        self._used.remove(rect)
-        used = np.array(list(self._used), np.int32).reshape(-1, 4)
-        count, capacity = -1, len(self._free) + 64
-        while count < 0:
-            capacity *= 2
-            space = np.empty((4, capacity, 4), np.int32)
-            space[FREE, 0] = 0, 0, *self.size
-            count = release(space, used, self._free, rect.x, rect.y, rect.right, rect.bottom)
-        self._free = space[FREE, :count].copy()
+        row, last = self._row_of.pop(rect), len(self._row_of)
+        if row != last:
+            self._used[row] = self._used[last]
+            self._row_of[Rect(*self._used[row].tolist())] = row
+        edges = rect.x, rect.y, rect.right, rect.bottom
+        while (
+            count := release(self._space, *self.size, self._used[:last], self._free, *edges)
+        ) < 0:
+            self._grow()
+        self._free = self._space[FREE, :count].copy()
 
-    def _place(self, size: Size, may_rotate: bool, x: int, y: int) -> Rect | None:
-        item = np.array([[*size, may_rotate, 0, x, y, 1]], np.int32)
-        # One cut makes at most four pieces of each free rectangle.
-        space = np.empty((4, 5 * len(self._free) + 4, 4), np.int32)
-        space[FREE, : len(self._free)] = self._free
-        placed, older = np.zeros((2, 1, 4), np.int32)
-        extent = np.array([len(self._free), 0, 0, 0, 0, 0], np.int64)
-        if not kernels.fill(
-            item, *self.size, int(self._heuristic), True, space, placed, self._newest, older, extent
-        ):
-            return None
-        self._free = space[FREE, : extent[0]].copy()
-        left, top, right, bottom = placed[0].tolist()
-        rect = Rect(left, top, right - left, bottom - top)
-        self._used.add(rect)
+    def _fill(self, sizes: Sequence[Size], may_rotate: bool, give_up: bool) -> tuple[Ints, int]:
+        """The places, and the length of the free list that they leave in the scratch space."""
+        if any(width < 1 or height < 1 for width, height in sizes):
+            raise ValueError("a rectangle must have an area")
+        rows = [(width, height, may_rotate, 0, -1, -1, 1) for width, height in sizes]
+        items = np.array(rows, np.int32).reshape(-1, 7)
+        while True:
+            placed, older = np.zeros((2, len(items), 4), np.int32)
+            extent = np.array([len(self._free), 0, 0, 0, 0, 0], np.int64)
+            scratch = self._loaded(), placed, self._newest, older, extent
+            if kernels.fill(items, *self.size, self._heuristic, give_up, *scratch) >= 0:
+                return placed, int(extent[0])
+            self._grow()
+
+    def _loaded(self) -> Ints:
+        # Kernels work on a copy, since one that runs out of room leaves its list half changed.
+        self._space[FREE, : len(self._free)] = self._free
+        return self._space
+
+    def _grow(self) -> None:
+        self._space = np.empty((4, 2 * self._space.shape[1], 4), np.int32)
+
+    def _keep(self, rect: Rect) -> Rect:
+        row = self._row_of[rect] = len(self._row_of)
+        if row == len(self._used):
+            self._used = np.concatenate([self._used, self._used])
+        self._used[row] = rect
         return rect
 
 
-def _holding(free: Ints, rect: Rect) -> np.ndarray:
-    before = free[:, :2] <= (rect.x, rect.y)
-    return np.asarray((before & (free[:, 2:] >= (rect.right, rect.bottom))).all(axis=1))
+def _rects(edges: Ints) -> list[Rect]:
+    return [Rect(x, y, right - x, bottom - y) for x, y, right, bottom in edges.tolist()]

@@ -21,6 +21,8 @@ class Resource(Generic[K]):
     holders: tuple[str, ...]
     bytes: int
     load_seconds: float
+    references: int = 0
+    """How often it is held, by all its holders together."""
 
 
 @dataclass(slots=True)
@@ -92,10 +94,7 @@ class Store(Generic[K, V]):
 
     def listing(self) -> list[Resource[K]]:
         with self._lock:
-            return [
-                Resource(key, _state(entry), tuple(entry.holders), entry.bytes, entry.load_seconds)
-                for key, entry in self._entries.items()
-            ]
+            return [_resource(key, entry) for key, entry in self._entries.items()]
 
     def _fill(self, key: K, entry: _Entry[V]) -> V:
         started = time.perf_counter()
@@ -120,7 +119,7 @@ class Store(Generic[K, V]):
         self.bytes -= self._entries.pop(key).bytes
 
 
-def _state(entry: _Entry[V]) -> str:
-    if entry.value is None:
-        return "loading"
-    return "held" if entry.holders else "lingering"
+def _resource(key: K, entry: _Entry[V]) -> Resource[K]:
+    holders = entry.holders
+    state = "loading" if entry.value is None else "held" if holders else "lingering"
+    return Resource(key, state, tuple(holders), entry.bytes, entry.load_seconds, holders.total())

@@ -1,0 +1,106 @@
+"""What the same draws cost with loose textures, an engine's runtime atlas, or our packed one."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from atlas_editor.errors import AtlasError, did_you_mean, summarise
+from atlas_editor.geometry import Size
+from atlas_editor.pipeline.atlas import BYTES_A_PIXEL, Atlas
+from atlas_editor.pipeline.inputs import find_files, load_inputs
+from atlas_editor.pipeline.variant import variants
+from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.runtime.simulation import Run
+from atlas_editor.runtime.trace import Trace, read_trace
+from atlas_editor.sprites.names import export_names
+from atlas_editor.workers import Progress, silent
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    """One way to draw a trace. The lists have a number for each frame."""
+
+    draw_calls: list[int]
+    uploads: list[int]
+    """Bytes sent to the GPU: to pages, and as textures of their own."""
+    memory: int
+    """The most bytes that textures take at once, if none of a sprite's own is ever unloaded."""
+    pages: int = 0
+    evictions: int = 0
+    outside: int = 0
+    """Sprites that were drawn from their own texture at some time."""
+
+
+def read_sizes_and_trace(
+    spec: AtlasSpec, trace: Path | None, progress: Progress = silent
+) -> tuple[dict[str, Size], Trace]:
+    """The untrimmed sizes of an atlas's images, and a trace of them under their own names."""
+    given = read_trace(trace) if trace else None
+    inputs = load_inputs(find_files(spec), progress=progress)
+    if inputs.problems:
+        raise AtlasError(summarise([problem.message for problem in inputs.problems]))
+    if not inputs.images:
+        raise AtlasError(f"{', '.join(map(str, spec.sources))} has no images. Check the path.")
+    sizes = {image.name: image.size for image in inputs.images}
+    if given is None:
+        return sizes, Trace.of([list(sizes)])
+    packed = [image for image in inputs.images if not spec.rules.for_sprite(image.name).leave_out]
+    exported = export_names(packed, variants(spec.settings)[0].names)
+    return sizes, given.with_own_names({name: exported.get(name, name) for name in sizes})
+
+
+def check_names(trace: Trace, path: Path, sizes: Mapping[str, Size]) -> None:
+    if unknown := [name for name in trace.names if name not in sizes]:
+        name, more = unknown[0], len(unknown) - 1
+        raise AtlasError(
+            f'{path}, line {trace.names[name]}, draws "{name}", which is not one of the sprites'
+            f"{f' (nor are {more:,} more)' if more else ''}. {did_you_mean(name, sizes)}\n"
+            "A name is the sprite's path below the source folder, or its exported name."
+        )
+
+
+def loose_cost(trace: Trace, sizes: Mapping[str, Size]) -> Cost:
+    return _static_cost(trace, sizes, {}, {})
+
+
+def packed_cost(trace: Trace, sizes: Mapping[str, Size], atlas: Atlas) -> Cost:
+    """A page is uploaded whole, when it is first drawn from."""
+    page_bytes = {number: size.area * BYTES_A_PIXEL for number, size in enumerate(atlas.pages)}
+    return _static_cost(trace, sizes, pages_by_name(atlas), page_bytes)
+
+
+def pages_by_name(atlas: Atlas) -> dict[str, int]:
+    return {name: place.page for name in atlas.cast.sprites if (place := atlas.placement(name))}
+
+
+def run_cost(run: Run) -> Cost:
+    pages = run.most_pages * run.preset.page_size.area * BYTES_A_PIXEL
+    return Cost(
+        draw_calls=run.draw_calls,
+        uploads=[sum(pair) for pair in zip(run.uploads, run.own_uploads, strict=True)],
+        memory=pages + sum(run.own_uploads),
+        pages=run.most_pages,
+        evictions=sum(run.evictions),
+        outside=len(run.refusals),
+    )
+
+
+def _static_cost(
+    trace: Trace, sizes: Mapping[str, Size], page_of: Mapping[str, int], page_bytes: dict[int, int]
+) -> Cost:
+    waiting: dict[Hashable, int] = {name: size.area * BYTES_A_PIXEL for name, size in sizes.items()}
+    waiting.update(page_bytes.items())
+    uploads, seen = [0] * len(trace.order), set()
+    for number, index in enumerate(trace.order):
+        if index not in seen:
+            seen.add(index)
+            frame = trace.distinct[index]
+            textures = set(map(page_of.get, frame, frame))
+            uploads[number] = sum(waiting.pop(texture, 0) for texture in textures)
+    return Cost(
+        draw_calls=trace.draw_calls(page_of),
+        uploads=uploads,
+        memory=sum(uploads),
+        pages=len(page_bytes.keys() - waiting.keys()),
+        outside=len(trace.names.keys() - page_of.keys()),
+    )
