@@ -30,6 +30,8 @@ class Format:
     no_pivots: str = ""
     """Likewise for pivots, which are left out with a note."""
     clips_on_one_page: bool = False
+    smallest_mesh: int = 0
+    """A sprite with a shorter side may be drawn as its whole rectangle, whatever its mesh."""
     merges: tuple[str, ...] = ()
     """Endings of files that the engine edits too, and whose edits `write` carries over."""
     notes: Callable[[Sheet], list[str]] = lambda sheet: []

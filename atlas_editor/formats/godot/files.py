@@ -8,7 +8,7 @@ from atlas_editor.formats import lacks
 from atlas_editor.formats.format import Existing, Format
 from atlas_editor.formats.godot.clips import set_clips
 from atlas_editor.formats.godot.resource import GODOT_3, Dialect, Resource, real
-from atlas_editor.formats.godot.text import Section, parse
+from atlas_editor.formats.godot.text import Section, items, parse
 from atlas_editor.formats.merging import reading, text_of
 from atlas_editor.formats.naming import PATH_RULE, UNFIT_FOR_PATHS, refuse
 from atlas_editor.formats.sheet import Frame, Sheet
@@ -38,9 +38,11 @@ def write(dialect: Dialect, sheet: Sheet, existing: Existing) -> dict[str, bytes
                 for side, inset in frame.borders._asdict().items():
                     style.set(dialect.slice_key + side, real(inset) if inset else None)
                 style.set("region_rect", dialect.call("Rect2", *frame.on_page))
-    if sheet.clips:
-        with edited(f"{sheet.name}.clips.tres", "SpriteFrames") as frames:
+    if existing(clips_file := f"{sheet.name}.clips.tres") or sheet.clips:
+        with edited(clips_file, "SpriteFrames") as frames:
             set_clips(frames, sheet.clips, file_of)
+        if not items(frames.values["animations"]):
+            del files[clips_file]
     return files
 
 
@@ -56,7 +58,10 @@ def _set_texture(texture: Resource, frame: Frame, page: str) -> None:
 
 
 def _import_settings(dialect: Dialect, sheet: Sheet, existing: Existing) -> dict[str, bytes]:
-    """Only where a setting asks for something other than what Godot does with any image."""
+    """One is made only where a setting asks for more than Godot does with any image.
+
+    One that exists is always listed, since an export removes what it once wrote and now does not.
+    """
     settings, wanted = sheet.settings, {}
     if settings.alpha != "bleed":
         wanted["process/fix_alpha_border"] = "false"
@@ -65,14 +70,23 @@ def _import_settings(dialect: Dialect, sheet: Sheet, existing: Existing) -> dict
     if settings.filter and dialect is GODOT_3:
         wanted["flags/filter"] = str(settings.filter == "linear").lower()
     files = {}
-    for file in (f"{page.file}.import" for page in sheet.pages if wanted):
+    for file in (f"{page.file}.import" for page in sheet.pages):
         with reading(file):
-            sections = {section.tag: section for section in parse(text_of(existing(file)))}
-        sections.setdefault("remap", Section("remap", values={"importer": '"texture"'}))
-        sections.setdefault("params", Section("params")).values.update(wanted)
-        text = "\n".join(one.text("=").replace("]\n", "]\n\n", 1) for one in sections.values())
-        files[file] = text.encode()
+            if content := _with_parameters(existing(file), wanted):
+                files[file] = content
     return files
+
+
+def _with_parameters(former: bytes | None, wanted: dict[str, str]) -> bytes | None:
+    if not wanted:
+        return former
+    sections = {section.tag: section for section in parse(text_of(former))}
+    sections.setdefault("remap", Section("remap", values={"importer": '"texture"'}))
+    parameters = sections.setdefault("params", Section("params")).values
+    if wanted.items() <= parameters.items():
+        return former
+    parameters.update(wanted)
+    return "\n".join(one.text("=").replace("]\n", "]\n\n", 1) for one in sections.values()).encode()
 
 
 def godot_format(dialect: Dialect) -> Format:

@@ -1,0 +1,1 @@
+"""Writing Unity's assets, with what Unity or the artist put in them left as it is."""
