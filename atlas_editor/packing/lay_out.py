@@ -23,6 +23,26 @@ def lay_out(
     if settings.grid:
         return lay_out_grid(items, lattice)
     # Imported late, like every module with kernels: loading numba takes a quarter of a second.
+    nested = None
+    if settings.nest and items and (kept_pages or any(item.mask for item in items)):
+        from atlas_editor.packing.nesting import nest
+
+        nested = nest(items, lattice, kept_pages, progress)
+        if kept_pages or _beats_all_rectangles(nested, items, lattice):
+            return nested
     from atlas_editor.packing.rectangles import lay_out_rectangles
 
-    return lay_out_rectangles(items, lattice, kept_pages, progress)
+    plain = lay_out_rectangles(items, lattice, kept_pages, progress)
+    return min(plain, nested, key=_cost) if nested else plain
+
+
+def _cost(layout: Layout) -> tuple[int, int, int]:
+    return len(layout.split_groups), len(layout.pages), layout.pixels
+
+
+def _beats_all_rectangles(layout: Layout, items: Sequence[Item], lattice: Lattice) -> bool:
+    """Whether it costs less than rectangles would if they left no pixel over."""
+    sizes = [item.size for item, place in zip(items, layout.placements, strict=True) if place]
+    cells = sum(lattice.footprint(width) * lattice.footprint(height) for width, height in sizes)
+    fewest_pages = -(-cells // lattice.room(lattice.largest).area)
+    return _cost(layout) < (0, fewest_pages, sum(size.area for size in sizes))

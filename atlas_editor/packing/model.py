@@ -1,9 +1,14 @@
 """What the packer takes and gives."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+import numpy as np
+from numpy.typing import NDArray
+
 from atlas_editor.geometry import Orientation, Rect, Size
+from atlas_editor.pixels import orient
 
 UPRIGHT_ONLY = (Orientation.UPRIGHT,)
 
@@ -33,6 +38,20 @@ class Placement:
         return Rect(self.x, self.y, *self.orientation.of(upright_size))
 
 
+@dataclass(frozen=True, slots=True, eq=False)
+class Mask:
+    """The pixels of an upright item that are its own. Others may take the rest of its rectangle."""
+
+    pixels: NDArray[np.bool_]
+
+    def cells(self, side: int, orientation: Orientation) -> NDArray[np.bool_]:
+        """The cells of so many pixels a side that it touches when it lies this way."""
+        cells = orient(self.pixels.view(np.uint8), orientation).view(np.bool_)
+        for axis in (0, 1) if side > 1 else ():
+            cells = np.logical_or.reduceat(cells, np.arange(0, cells.shape[axis], side), axis)
+        return cells
+
+
 @dataclass(frozen=True, slots=True)
 class Item:
     size: Size
@@ -42,7 +61,10 @@ class Item:
     """Items with the same group stay on one page, if one page can hold them."""
     pinned: Placement | None = None
     home: int | None = None
-    """The page to try first, for an item that had a place and no longer fits it."""
+    """The page to try first, for an item that had a place and no longer fits it. Beside a pin, it
+    says that the item has changed, so that its mask may now meet a neighbour's."""
+    mask: Mask | None = None
+    """None for an item that takes its whole rectangle."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +80,8 @@ class LayoutSettings:
     square: bool = False
     fixed_size: bool = False
     grid: bool = False
+    nest: bool = False
+    """Let rectangles overlap where the items' masks do not."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,6 +93,21 @@ class Layout:
     """For each page, the indices of its items in the order they were placed."""
     split_groups: frozenset[str] = frozenset()
     """Groups that no single page could hold."""
+
+    @classmethod
+    def of(
+        cls,
+        items: Sequence[Item],
+        pages: Sequence[Size],
+        placements: Sequence[Placement | None],
+        contents: Sequence[Sequence[int]],
+    ) -> "Layout":
+        pages_of_group: dict[str, set[int]] = {}
+        for item, placement in zip(items, placements, strict=True):
+            if placement and item.group is not None:
+                pages_of_group.setdefault(item.group, set()).add(placement.page)
+        split = frozenset(name for name, on in pages_of_group.items() if len(on) > 1)
+        return cls(tuple(pages), tuple(placements), tuple(map(tuple, contents)), split)
 
     @property
     def pixels(self) -> int:

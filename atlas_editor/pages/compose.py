@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 import numpy as np
 
 from atlas_editor.geometry import Rect, Size, round_up
-from atlas_editor.packing.model import Placement
+from atlas_editor.packing.model import Mask, Placement
 from atlas_editor.pixels import Pixels, Words, as_words, blank, orient, size_of
 
 
@@ -23,31 +24,58 @@ class PaintSettings:
         return 1 << self.mip_levels
 
     @property
+    def margin(self) -> int:
+        """How far a frame paints past its edge."""
+        # Without a ring of edge pixels, colour bleeds on into the frame's half of the padding.
+        return self.extrude or self.padding // 2
+
+    @property
     def reach(self) -> int:
         """How far a bilinear sample can lie from a visible pixel: its own texel and the next."""
         return 2 * self.texel - 1
 
 
 def compose(
-    size: Size, frames: Iterable[tuple[Pixels, Placement]], settings: PaintSettings
+    size: Size,
+    frames: Iterable[tuple[Pixels, Placement]],
+    settings: PaintSettings,
+    masks: Iterable[Mask | None] = (),
 ) -> Pixels:
-    """A page with each upright frame in its place, bled and extruded."""
+    """A page with each upright frame in its place, bled and extruded.
+
+    A frame that has one of `masks` paints only that, and its half of the padding round it.
+    """
     page = blank(size)
     words = page.view(np.uint32).reshape(size.height, size.width)
-    for pixels, placement in frames:
-        _draw(words, pixels, placement, settings)
+    for (pixels, placement), mask in zip(frames, chain(masks, repeat(None)), strict=False):
+        turned = as_words(orient(pixels, placement.orientation))
+        frame = placement.rect(size_of(pixels))
+        outer = _grown(frame, settings.margin, settings.texel, words)
+        if mask:
+            cells = mask.cells(settings.texel, placement.orientation)
+            _draw_masked(words, turned, frame, outer, cells, settings)
+        else:
+            _draw(words, turned, frame, outer, settings)
     return page
 
 
-def _draw(page: Words, pixels: Pixels, placement: Placement, settings: PaintSettings) -> None:
+def _draw_masked(
+    page: Words, turned: Words, frame: Rect, outer: Rect, cells: np.ndarray, settings: PaintSettings
+) -> None:
+    from atlas_editor.pages.stamp_kernel import stamp
+
+    alone = np.zeros((outer.height, outer.width), np.uint32)
+    inner = Rect(frame.x - outer.x, frame.y - outer.y, *frame.size)
+    _draw(alone, turned, inner, Rect(0, 0, *outer.size), settings)
+    cells = np.ascontiguousarray(cells)
+    stamp(page, outer.x, outer.y, alone, inner.x, inner.y, cells, settings.texel, settings.margin)
+
+
+def _draw(page: Words, turned: Words, frame: Rect, outer: Rect, settings: PaintSettings) -> None:
     from atlas_editor.pages import draw_kernel as kernel
 
     mode = {"keep": kernel.KEEP, "bleed": kernel.CLEAR_HIDDEN, "premultiply": kernel.PREMULTIPLY}
-    frame = placement.rect(size_of(pixels))
-    turned = as_words(orient(pixels, placement.orientation))
     kernel.copy(page, turned, frame.x, frame.y, mode[settings.alpha])
-    # Without a ring of edge pixels, colour bleeds on into the frame's half of the padding.
-    outer = _grown(frame, settings.extrude or settings.padding // 2, settings.texel, page)
     if settings.alpha == "bleed":
         window = frame if settings.extrude else outer
         rings = np.zeros((window.height + 2, window.width + 2), np.uint8)

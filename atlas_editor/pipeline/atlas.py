@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import zip_longest
 
 import numpy as np
 
-from atlas_editor.geometry import Rect, Size
+from atlas_editor.geometry import Mesh, Rect, Size
 from atlas_editor.packing.lattice import Lattice
 from atlas_editor.packing.model import Item, Layout, Placement
 from atlas_editor.pages.compose import compose
@@ -15,7 +16,9 @@ from atlas_editor.pipeline.inputs import Inputs, Problem
 from atlas_editor.pipeline.variant import Variant
 from atlas_editor.pixels import Pixels
 from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.sprites.budget import Shapes
 from atlas_editor.sprites.companions import NEUTRAL
+from atlas_editor.sprites.outlines import Shape
 from atlas_editor.sprites.regions import Region
 from atlas_editor.sprites.slices import collapsed_size, find_borders
 from atlas_editor.sprites.sprite import Sprite
@@ -33,6 +36,8 @@ class Atlas:
     """One for each of the cast's regions, as is each of the layout's placements. None is pinned."""
     layout: Layout
     kept_in_place: bool = False
+    shapes: Shapes = ()
+    """With shapes on, one for each region."""
 
     @property
     def pages(self) -> tuple[Size, ...]:
@@ -45,9 +50,10 @@ class Atlas:
 
     @cached_property
     def fill(self) -> float:
-        """The share of the pages that frames cover."""
-        placed = zip(self.items, self.layout.placements, strict=True)
-        return sum(item.size.area for item, place in placed if place) / max(self.layout.pixels, 1)
+        """The share of the pages that frames cover, or their meshes if they have any."""
+        placed = zip_longest(self.items, self.layout.placements, self.shapes)
+        covered = sum((shape or item.size).area for item, place, shape in placed if place)
+        return covered / max(self.layout.pixels, 1)
 
     @cached_property
     def map_kinds(self) -> tuple[str, ...]:
@@ -72,6 +78,24 @@ class Atlas:
         place = self.placement(name)
         return place.rect(self.cast.sprites[name].kept.size) if place else None
 
+    def shape(self, name: str) -> Shape | None:
+        """A sprite's mesh on its frame; None for a plain quad."""
+        return self.shapes[self.cast.region_of[name]] if self.shapes else None
+
+    def mesh(self, name: str) -> Mesh | None:
+        """The same on its canvas."""
+        shape, kept = self.shape(name), self.cast.sprites[name].kept
+        return shape.mesh(kept.x, kept.y) if shape else None
+
+    def mesh_vertices(self, name: str) -> int:
+        """0 for a plain quad."""
+        shape = self.shape(name)
+        return len(shape.vertices) if shape else 0
+
+    def drawn_pixels(self, name: str) -> float:
+        """The pixels that drawing a sprite once, unscaled, goes over."""
+        return (self.shape(name) or self.cast.sprites[name].kept.size).area
+
     def on_page(self, page: int) -> Iterator[tuple[Region, Placement]]:
         """A page's regions, in the order they were placed."""
         for index in self.layout.contents[page]:
@@ -80,12 +104,13 @@ class Atlas:
 
     def pixels(self, page: int, kind: str | None = None) -> Pixels:
         """A page as it is exported, or its companion page of some kind. Painted on each call."""
+        masks = (self.items[index].mask for index in self.layout.contents[page])
         if kind is None:
             frames = ((region.sprite.pixels, place) for region, place in self.on_page(page))
-            return compose(self.pages[page], frames, self.variant.paint)
+            return compose(self.pages[page], frames, self.variant.paint, masks)
         frames = ((_map(region.sprite, kind), place) for region, place in self.on_page(page))
         # A map's channels are data, which multiplying by alpha would spoil.
-        return compose(self.pages[page], frames, replace(self.variant.paint, alpha="keep"))
+        return compose(self.pages[page], frames, replace(self.variant.paint, alpha="keep"), masks)
 
     def _too_large(self, sprite: Sprite) -> str:
         settings = self.variant.layout

@@ -3,11 +3,13 @@
 import threading
 
 from atlas_editor.packing.lay_out import lay_out
+from atlas_editor.packing.model import Item, Layout
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.cast import assemble
 from atlas_editor.pipeline.inputs import Inputs, find_files, load_inputs
-from atlas_editor.pipeline.items import items_for, pin
+from atlas_editor.pipeline.items import items_for, pin, shapes_for
 from atlas_editor.pipeline.memo import Memo
+from atlas_editor.pipeline.tracing import lay_out_by_trace
 from atlas_editor.pipeline.variant import Variant, variants
 from atlas_editor.project.manifest import KeptLayout, Manifest, manifest_path, read_manifest
 from atlas_editor.project.spec import AtlasSpec
@@ -30,16 +32,21 @@ def build(
     memo = memo or Memo()
     cast = assemble(inputs, spec.rules, variant, memo, progress)
     turning = (variant.settings.rotate, variant.format_name)
-    items = memo.get("items", (cast, turning), lambda: items_for(cast, variant))
     kept = _kept_layout(previous, variant)
+    shapes = shapes_for(cast, variant, kept, memo, progress)
+    items = memo.get("items", (cast, turning, shapes), lambda: items_for(cast, variant, shapes))
     placed, pages = (pin(items, cast, kept), kept.pages) if kept else (items, ())
-    layout = memo.get(
-        "layout",
-        (variant.layout, pages, placed),
-        lambda: lay_out(placed, variant.layout, pages, progress),
-        keep=_LAYOUTS_KEPT,
-    )
-    return Atlas(spec, variant, inputs, cast, items, layout, kept_in_place=kept is not None)
+
+    def laid_out(wanted: tuple[Item, ...]) -> Layout:
+        return memo.get(
+            "layout",
+            (variant.layout, pages, wanted),
+            lambda: lay_out(wanted, variant.layout, pages, progress),
+            keep=_LAYOUTS_KEPT,
+        )
+
+    layout = lay_out_by_trace(placed, cast, variant, laid_out, memo)
+    return Atlas(spec, variant, inputs, cast, items, layout, kept is not None, shapes)
 
 
 def build_from_files(

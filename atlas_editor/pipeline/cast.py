@@ -9,7 +9,7 @@ from atlas_editor.pipeline.memo import Memo
 from atlas_editor.pipeline.variant import Variant
 from atlas_editor.project.rules import Rule, Rules
 from atlas_editor.sources.image import SourceImage
-from atlas_editor.sprites.clips import Clip, find_clips
+from atlas_editor.sprites.clips import Clip, find_clips, with_clip_pivots
 from atlas_editor.sprites.companions import pair_maps
 from atlas_editor.sprites.names import export_names
 from atlas_editor.sprites.prepare import prepare
@@ -52,7 +52,10 @@ def _assemble(
         if not (rule := rules.for_sprite(image.name).over(image.hints)).leave_out
     ]
     names = export_names([image for image, _, _ in entries], variant.names)
-    clips = find_clips([(image, rule) for image, _, rule in entries])
+    ruled = [(image, rule) for image, _, rule in entries]
+    clips = find_clips(ruled)
+    pivoted = zip(entries, with_clip_pivots(ruled, clips), strict=True)
+    entries = [(image, maps, rule) for (image, maps, _), rule in pivoted]
     clip_of = {frame: clip.name for clip in clips for frame in clip.frames}
     if variant.settings.auto_slice:
         entries = [entry if entry[0].name in clip_of else _sliced(entry) for entry in entries]

@@ -1,16 +1,20 @@
 """Regions as the packer sees them."""
 
 from dataclasses import replace
+from itertools import zip_longest
 
 from atlas_editor.geometry import Orientation, Size
 from atlas_editor.packing.model import UPRIGHT_ONLY, Item, Placement
 from atlas_editor.pipeline.cast import Cast
+from atlas_editor.pipeline.memo import Memo
 from atlas_editor.pipeline.variant import Variant
 from atlas_editor.project.manifest import KeptLayout
+from atlas_editor.sprites.budget import Shapes, choose_shapes
 from atlas_editor.sprites.regions import Region
+from atlas_editor.workers import Progress
 
 
-def items_for(cast: Cast, variant: Variant) -> tuple[Item, ...]:
+def items_for(cast: Cast, variant: Variant, shapes: Shapes = ()) -> tuple[Item, ...]:
     either_way = (Orientation.UPRIGHT, variant.format.rotation)
     can_turn = ("rotate", True) not in variant.format.cannot
     by_default = bool(variant.settings.rotate)
@@ -21,9 +25,31 @@ def items_for(cast: Cast, variant: Variant) -> tuple[Item, ...]:
         )
 
     return tuple(
-        Item(region.size, either_way if turns(region) else UPRIGHT_ONLY, region.group)
-        for region in cast.regions
+        Item(
+            region.size,
+            either_way if turns(region) else UPRIGHT_ONLY,
+            region.group,
+            mask=shape.mask if shape else None,
+        )
+        for region, shape in zip_longest(cast.regions, shapes)
     )
+
+
+def shapes_for(
+    cast: Cast, variant: Variant, kept: KeptLayout | None, memo: Memo, progress: Progress
+) -> Shapes:
+    """Unchanged sprites keep their meshes, and so their places, however the others change."""
+    if not variant.settings.shapes:
+        return ()
+    counts = {
+        index: was.vertices
+        for index, region in enumerate(cast.regions if kept else ())
+        for sprite in region.sprites
+        if kept and (was := kept.sprites.get(sprite.name))
+        if was.digest == short_digest(sprite.digest)
+    }
+    terms = variant.settings.vertex_budget, variant.format.smallest_mesh, counts
+    return memo.get("shapes", (cast, terms), lambda: choose_shapes(cast.regions, *terms, progress))
 
 
 def pin(items: tuple[Item, ...], cast: Cast, kept: KeptLayout) -> tuple[Item, ...]:
@@ -38,7 +64,7 @@ def pin(items: tuple[Item, ...], cast: Cast, kept: KeptLayout) -> tuple[Item, ..
         if (was := kept.sprites.get(sprite.name)) and was.page < len(kept.pages)
     )
     pinned, taken = list(items), set()
-    for _, index, was in claims:
+    for changed, index, was in claims:
         item = pinned[index]
         if item.pinned:
             continue
@@ -46,7 +72,7 @@ def pin(items: tuple[Item, ...], cast: Cast, kept: KeptLayout) -> tuple[Item, ..
         if fits and (was.page, was.x, was.y) not in taken:
             taken.add((was.page, was.x, was.y))
             place = Placement(was.page, was.x, was.y, Orientation(was.orientation))
-            pinned[index] = replace(item, pinned=place, home=None)
+            pinned[index] = replace(item, pinned=place, home=was.page if changed else None)
         else:
             pinned[index] = replace(item, home=was.page)
     return tuple(pinned)

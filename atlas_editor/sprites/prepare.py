@@ -8,9 +8,10 @@ from atlas_editor.errors import AtlasError
 from atlas_editor.geometry import Borders, Rect, scale_size
 from atlas_editor.hashing import digest
 from atlas_editor.limits import MAX_SIDE
-from atlas_editor.pixels import Pixels, size_of, visible_words
+from atlas_editor.pixels import LEAST_VISIBLE, Pixels, size_of, visible_words
 from atlas_editor.project.rules import Rule
 from atlas_editor.sources.image import SourceImage
+from atlas_editor.sprites.outlines import Outlines, find_outlines
 from atlas_editor.sprites.scale import resize, scale_borders
 from atlas_editor.sprites.slices import collapse, find_borders, uniform_axes
 from atlas_editor.sprites.sprite import Sprite, SpriteSettings
@@ -20,14 +21,17 @@ from atlas_editor.sprites.trim import kept_part
 def prepare(
     image: SourceImage, maps: Mapping[str, SourceImage], rule: Rule, settings: SpriteSettings
 ) -> Sprite:
-    borders = _borders(image, rule)
+    originals = [image.pixels, *(companion.pixels for companion in maps.values())]
+    tolerance, hidden = rule.tolerance or 0, settings.keep_hidden_colour
+    borders = _borders(image, originals[1:], rule, hidden)
     layers = _scaled([image, *maps.values()], settings.scale * (rule.scale or 1), settings)
     if borders:
         stored_borders = scale_borders(borders, image.size, size_of(layers[0]))
         if rule.collapse:
-            originals = [image.pixels, *(companion.pixels for companion in maps.values())]
-            axes = uniform_axes(originals, borders, rule.tolerance or 0)
-            layers, stored_borders = collapse(layers, stored_borders, axes, rule.tolerance or 0)
+            axes = uniform_axes(originals, borders, tolerance, keep_hidden_colour=hidden)
+            layers, stored_borders = collapse(
+                layers, stored_borders, axes, tolerance, keep_hidden_colour=hidden
+            )
         borders = stored_borders
 
     canvas = size_of(layers[0])
@@ -35,6 +39,7 @@ def prepare(
     kept = kept_part(layers[0], settings) if trim and not borders else Rect(0, 0, *canvas)
     pixels, *companions = (layer[kept.window] for layer in layers)
     drawn = scale_size(image.size, settings.scale)
+    shaped = settings.shapes and not borders and rule.trim is not False
     return Sprite(
         image=image,
         rule=rule,
@@ -45,12 +50,22 @@ def prepare(
         original_size=None if drawn == canvas else drawn,
         borders=borders,
         digest=_digest(pixels, dict(zip(maps, companions, strict=True)), settings),
+        outlines=_outlines(pixels, settings) if shaped else None,
     )
 
 
-def _borders(image: SourceImage, rule: Rule) -> Borders | None:
+def _outlines(pixels: Pixels, settings: SpriteSettings) -> Outlines | None:
+    any_colour = settings.keep_hidden_colour and not settings.trim_threshold
+    least = 1 if any_colour else (settings.trim_threshold + 1) * LEAST_VISIBLE
+    # Filtering spreads a pixel into the next one, so a mesh without a margin would cut hard edges.
+    return find_outlines(pixels, least, max(settings.trim_margin, 1))
+
+
+def _borders(image: SourceImage, maps: list[Pixels], rule: Rule, hidden: bool) -> Borders | None:
     if rule.borders is None:
-        return find_borders(image.pixels, rule.tolerance or 0) if rule.collapse else None
+        if not rule.collapse:
+            return None
+        return find_borders(image.pixels, rule.tolerance or 0, maps=maps, keep_hidden_colour=hidden)
     left, top, right, bottom = rule.borders
     if left + right > image.size.width or top + bottom > image.size.height:
         raise AtlasError(

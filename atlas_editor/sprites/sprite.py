@@ -7,6 +7,7 @@ from atlas_editor.geometry import Borders, Rect, Size
 from atlas_editor.pixels import Pixels
 from atlas_editor.project.rules import Rule
 from atlas_editor.sources.image import SourceImage
+from atlas_editor.sprites.outlines import Outlines
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,7 @@ class SpriteSettings:
     trim_margin: int = 0
     keep_hidden_colour: bool = False
     """Colour under alpha 0 is data, so it stops trimming and tells sprites apart."""
+    shapes: bool = False
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -41,6 +43,8 @@ class Sprite:
     """Nine-slice insets on the canvas."""
     digest: str
     """Equal for sprites that can share pixels on a page."""
+    outlines: Outlines | None = None
+    """With shapes, the outlines of `pixels` to choose from, unless it must stay a quad."""
 
     @property
     def name(self) -> str:

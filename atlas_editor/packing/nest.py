@@ -1,0 +1,159 @@
+"""Items as the raster packer sees them, and one page that is being filled with them."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atlas_editor.geometry import Orientation, Size
+from atlas_editor.packing.lattice import Lattice
+from atlas_editor.packing.model import Item
+from atlas_editor.packing.raster import RasterPage, Shapes
+from atlas_editor.pixels import upright
+
+Indices = NDArray[np.intp]
+
+
+class Stock:
+    """All the items of a layout, in cells."""
+
+    def __init__(self, items: Sequence[Item], lattice: Lattice) -> None:
+        self.items, self.lattice = items, lattice
+        self.shapes = Shapes.of([_cells(item, lattice.cell) for item in items], lattice.gap)
+        self.footprints = self.shapes.sizes.astype(np.int64) + lattice.gap
+        room = lattice.room(lattice.largest)
+        ways = np.array([sum(1 << way for way in set(item.orientations)) for item in items])
+        lying, standing = (self.footprints <= room).all(1), (self.footprints <= room[::-1]).all(1)
+        self.orientations = ways & (0b01010101 * lying | 0b10101010 * standing)
+        order = np.argsort(-self.footprints.prod(axis=1), kind="stable")
+        self.order = order[self.orientations[order] > 0]
+        """The items that fit a page, largest first."""
+        numbers: dict[str | None, int] = {None: 0}
+        self.groups = np.array([numbers.setdefault(item.group, len(numbers)) for item in items])
+        self.has_groups = len(numbers) > 1
+        self.dissolved: set[str | None] = set()
+        """Groups that an empty page could not hold."""
+
+    def may_fit(self, items: Indices, limit: Size) -> bool:
+        return self.shapes.areas[items].sum() <= self.lattice.room(limit).area
+
+    def limit_for(self, items: Indices) -> Size:
+        """The largest page, less what these items cannot need: its bitmaps take time to make."""
+        footprints = self.footprints[items]
+        side = max(2 * math.isqrt(footprints.prod(axis=1).sum()), 2 * int(footprints.max()))
+        return Size(*(min(self.lattice.side_for(side), most) for most in self.lattice.largest))
+
+    def page_width(self, cells: float, items: Indices) -> int:
+        """The allowed width nearest above so many cells at which each of the items fits."""
+        width, height = self.footprints[items].T
+        ways, never = self.orientations[items], 1 << 20
+        least = np.minimum(
+            np.where(ways & 0b01010101, width, never), np.where(ways & 0b10101010, height, never)
+        )
+        side = self.lattice.side_for(max(round(cells), int(least.max())))
+        return min(side, self.lattice.largest.width)
+
+
+def _cells(item: Item, cell: int) -> NDArray[np.bool_]:
+    if item.mask is None:
+        return np.ones([-(-side // cell) for side in item.size[::-1]], np.bool_)
+    # However it is turned, a frame starts at a cell's corner, so each turn touches other cells.
+    cells = item.mask.cells(cell, Orientation.UPRIGHT)
+    for way in item.orientations[1:] if cell > 1 else ():
+        cells = cells | upright(item.mask.cells(cell, way).view(np.uint8), way).view(np.bool_)
+    return cells
+
+
+class Nest:
+    def __init__(self, stock: Stock, limit: Size, kept: Size | None = None) -> None:
+        """A page of at most `limit` pixels, and of at least `kept` once it holds anything."""
+        self.limit, self._stock, self._kept = limit, stock, kept
+        gap = stock.lattice.gap
+        room = Size(*(max(side - gap, 0) for side in stock.lattice.room(limit)))
+        self._raster = RasterPage(room, gap)
+        self.contents: list[int] = []
+        self.places: list[list[int]] = []
+        """For each of the contents, its x and y in cells and its orientation."""
+
+    @property
+    def used(self) -> Size:
+        return self._extent()[0]
+
+    @property
+    def size(self) -> Size:
+        size = self._stock.lattice.page_for(*self._extent())
+        # A page that changed size would change the UVs of every sprite on it.
+        return Size(*map(max, size, self._kept)) if self._kept and self.contents else size
+
+    def within(self, limit: Size) -> "Nest":
+        """This page with another limit."""
+        if limit == self.limit:
+            return self
+        other = Nest(self._stock, limit, self._kept)
+        other._pin(self.contents, self.places)
+        return other
+
+    def pin(self, indices: list[int]) -> None:
+        """Put items in their pinned places, where those are still free."""
+        cell_at = self._stock.lattice.cell_at
+        pins = (self._stock.items[index].pinned for index in indices)
+        self._pin(indices, [[cell_at(p.x), cell_at(p.y), p.orientation] for p in pins if p])
+
+    def take_all(self, queue: Indices) -> bool:
+        """Place items until one does not fit, and say whether all did."""
+        return self._fill(queue, give_up=True) == len(queue)
+
+    def take(self, queue: Indices) -> Indices:
+        """Place what fits, each group whole or not at all, and return the rest."""
+        stock = self._stock
+        groups = stock.groups[queue]
+        names, firsts = np.unique(groups, return_index=True)
+        start = 0
+        for first in sorted(firsts[names > 0].tolist()):
+            self._fill(queue[start:first][groups[start:first] == 0])
+            start = first
+            self._take_group(queue[groups == groups[first]])
+        self._fill(queue[start:][groups[start:] == 0])
+        return queue[~np.isin(queue, self.contents)]
+
+    def _take_group(self, members: Indices) -> None:
+        stock, count = self._stock, len(self.contents)
+        if count and not stock.may_fit(np.array([*self.contents, *members]), self.limit):
+            return
+        before = self._raster.copy()
+        if self._fill(members) == len(members):
+            return
+        if count or self._kept:
+            self._raster = before
+            del self.contents[count:], self.places[count:]
+        else:
+            stock.groups[members] = 0
+            stock.dissolved.add(stock.items[members[0]].group)
+
+    def _pin(self, indices: list[int], places: list[list[int]]) -> None:
+        pins = np.full((len(self._stock.items), 3), -1, np.int32)
+        pins[indices] = np.reshape(places, (-1, 3))
+        self._fill(np.array(indices, np.intp), pins=pins)
+
+    def _fill(
+        self, queue: Indices, give_up: bool = False, pins: NDArray[np.int32] | None = None
+    ) -> int:
+        if not len(queue):
+            return 0
+        stock = self._stock
+        places = self._raster.fill(
+            stock.shapes, queue, stock.orientations, give_up=give_up, pins=pins
+        )
+        placed = queue[places[queue, 0] >= 0]
+        self.contents += placed.tolist()
+        self.places += places[placed].tolist()
+        return len(placed)
+
+    def _extent(self) -> tuple[Size, Size]:
+        """The cells used, and the longest item by axis."""
+        places = np.array(self.places, np.int64).reshape(-1, 3)
+        sizes = self._stock.footprints[self.contents]
+        sizes = np.where(places[:, 2:] & Orientation.CLOCKWISE, sizes[:, ::-1], sizes)
+        used = (places[:, :2] + sizes).max(axis=0, initial=0)
+        return Size(*used.tolist()), Size(*sizes.max(axis=0, initial=0).tolist())

@@ -1,0 +1,114 @@
+"""Laying out items by their masks: largest first, each in the first place that holds it."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from atlas_editor.geometry import Orientation, Size
+from atlas_editor.packing.lattice import Lattice
+from atlas_editor.packing.model import Item, Layout, Placement
+from atlas_editor.packing.nest import Indices, Nest, Stock
+from atlas_editor.workers import Progress, parallel_map
+
+_STEP = "Nesting"
+# Widths to try for the last page, against the side of a square of the best area so far.
+_WIDTHS = (1.0, 1.02, 0.7, 1.4, 0.85, 1.2, 0.98, 1.05, 0.55, 1.8, 0.92, 1.1, 0.78, 1.3, 0.62, 1.6)
+# The cells and items that all those trials may handle between them. An item counts as many cells.
+_EFFORT, _ITEM_EFFORT = 24_000_000, 2000
+
+
+def nest(
+    items: Sequence[Item], lattice: Lattice, kept_pages: Sequence[Size], progress: Progress
+) -> Layout:
+    progress(_STEP, 0, len(items))
+    stock = Stock(items, lattice)
+    pages, waiting = _refill(stock, kept_pages)
+    while len(waiting):
+        progress(_STEP, len(items) - len(waiting), len(items))
+        page = Nest(stock, stock.limit_for(waiting))
+        left_over = page.take(waiting)
+        if len(left_over) and stock.has_groups and stock.may_fit(waiting, page.limit):
+            # Placing groups in a row packs worse, and is not needed where all fit one page.
+            loose = Nest(stock, page.limit)
+            if loose.take_all(waiting):
+                page, left_over = loose, waiting[:0]
+        waiting = left_over
+        pages.append(page if len(waiting) else _shrink(page, stock, progress))
+    while pages and not pages[-1].contents:
+        pages.pop()
+    layout = _layout(items, pages, lattice)
+
+    # A group that outgrew its kept page moves as a whole.
+    torn = layout.split_groups - stock.dissolved
+    if any(item.group in torn and item.pinned for item in items):
+        freed = [replace(i, pinned=None, home=None) if i.group in torn else i for i in items]
+        return nest(freed, lattice, kept_pages, progress)
+    return layout
+
+
+def _refill(stock: Stock, sizes: Sequence[Size]) -> tuple[list[Nest], Indices]:
+    """The kept pages with all that they can take, and the items left for new pages."""
+    items, waiting = stock.items, stock.order
+    pages = [Nest(stock, size, kept=size) for size in sizes]
+    homes = np.array([-1 if item.home is None else item.home for item in items], np.intp)
+    for number, page in enumerate(pages):
+        pinned = [i for i in waiting.tolist() if (pin := items[i].pinned) and pin.page == number]
+        homes[pinned] = number
+        # An item that has both a pin and a home has a new mask, which must displace nothing.
+        page.pin(sorted(pinned, key=lambda index: items[index].home is not None))
+        homes[np.isin(stock.groups, stock.groups[page.contents]) & (stock.groups > 0)] = number
+        waiting = waiting[~np.isin(waiting, page.contents)]
+    for at_home in (True, False):
+        for grow in (False, True):
+            for number, page in enumerate(pages):
+                guests = waiting[homes[waiting] == number] if at_home else waiting
+                if len(guests):
+                    page = page.within(stock.lattice.largest if grow else page.size)
+                    page.take(guests)
+                    pages[number], waiting = page, waiting[~np.isin(waiting, page.contents)]
+    return pages, waiting
+
+
+def _shrink(page: Nest, stock: Stock, progress: Progress) -> Nest:
+    lattice, contents = stock.lattice, stock.order[np.isin(stock.order, page.contents)]
+    if lattice.settings.fixed_size:
+        return page
+    effort = int(stock.shapes.areas[contents].sum()) + _ITEM_EFFORT * len(contents)
+    tries = max(2, min(len(_WIDTHS), _EFFORT // effort))
+
+    def attempt(limit: Size) -> Nest:
+        trial = Nest(stock, limit)
+        return trial if trial.take_all(contents) else page
+
+    if lattice.settings.square:
+        low = math.isqrt(int(stock.shapes.areas[contents].sum())) - lattice.gap - 1
+        low, high = low * lattice.cell, page.size.width
+        for _ in range(max(tries, 8)):
+            middle = (low + high) // 2
+            trial = attempt(Size(*[lattice.side_at_most(max(middle, 1))] * 2))
+            low, high = (middle, high) if trial is page else (low, trial.size.width)
+            page = trial
+        return page
+    tried: set[int] = set()
+    for start in range(0, tries - 1, 2):
+        side = math.sqrt(page.used.area)
+        widths = {stock.page_width(side * factor, contents) for factor in _WIDTHS[start:][:2]}
+        limits = [
+            Size(width, min(lattice.side_at_most(page.size.area // width), lattice.largest.height))
+            for width in sorted(widths - tried)
+        ]
+        tried |= widths
+        trials = parallel_map(attempt, limits, progress, _STEP)
+        page = min([page, *trials], key=lambda one: (one.size.area, max(one.size)))
+    return page
+
+
+def _layout(items: Sequence[Item], pages: Sequence[Nest], lattice: Lattice) -> Layout:
+    placements: list[Placement | None] = [None] * len(items)
+    for number, page in enumerate(pages):
+        for index, (x, y, way) in zip(page.contents, page.places, strict=True):
+            at = lattice.position(x), lattice.position(y)
+            placements[index] = Placement(number, *at, Orientation(way))
+    return Layout.of(items, [p.size for p in pages], placements, [p.contents for p in pages])
