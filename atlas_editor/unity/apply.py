@@ -38,7 +38,7 @@ class Step:
 def plan(images: Sequence[SourceImage], rules: Rules, progress: Progress = silent) -> list[Step]:
     """A step for each image that has a stretchable centre. Nothing is written."""
     stretchable = [image for image in images if _stretches(image, rules)]
-    usages = survey(stretchable)
+    usages = survey(stretchable, progress)
     steps = parallel_map(
         lambda image: _step(image, rules, usages.get(image.name)), stretchable, progress, "Slicing"
     )

@@ -15,6 +15,7 @@ from atlas_editor.unity.assets import asset_paths, find_root, meta_of, shown
 from atlas_editor.unity.prefab import SLICED
 from atlas_editor.unity.sprite_atlas import SUFFIXES, SpriteAtlas, read_sprite_atlas
 from atlas_editor.unity.uses import find_uses
+from atlas_editor.workers import Progress, silent
 
 _LISTED = 5
 _LOADED_BY_NAME = ("Resources", "StreamingAssets", "Editor", "Editor Default Resources", "Gizmos")
@@ -72,13 +73,14 @@ def listed(names: tuple[str, ...]) -> str:
     return ", ".join(names[:_LISTED]) + more
 
 
-def survey(images: Iterable[SourceImage]) -> dict[str, Usage]:
+def survey(images: Iterable[SourceImage], progress: Progress = silent) -> dict[str, Usage]:
     """By name, for those images that are sprites in a Unity project."""
-    root_of, project_at = functools.cache(find_root), functools.cache(_Project)
-    folder_at = functools.cache(Path)
+    root_of = functools.cache(lambda folder: find_root(Path(folder)))
+    project_at = functools.cache(lambda root: _Project(root, progress))
     found = {}
     for image in images:
-        root = root_of(folder_at(os.path.dirname(image.path))) if image.hints.pivot else None
+        # A .meta file gives every sprite a pivot, so most other images cost nothing here.
+        root = root_of(os.path.dirname(image.path)) if image.hints.pivot else None
         if root and (meta := texture_meta(image.path)) and (sprite := _sprite(image, meta)):
             found[image.name] = project_at(root).usage(image.path, meta, sprite)
     return found
@@ -102,10 +104,11 @@ _sheet = functools.lru_cache(maxsize=8)(named_sprites)
 
 
 class _Project:
-    def __init__(self, root: Path) -> None:
+    def __init__(self, root: Path, progress: Progress) -> None:
         self._root = root
         paths = list(asset_paths(root))
-        self._uses = find_uses([*paths, *map(str, sorted(root.glob("ProjectSettings/*.asset")))])
+        settings = map(str, sorted(root.glob("ProjectSettings/*.asset")))
+        self._uses = find_uses([*paths, *settings], progress)
         atlases = (read_sprite_atlas(Path(p)) for p in paths if p.lower().endswith(SUFFIXES))
         self._packers: dict[str, list[tuple[SpriteAtlas, int | None]]] = {}
         for atlas in (atlas for atlas in atlases if not atlas.master):

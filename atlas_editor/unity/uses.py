@@ -10,6 +10,7 @@ from atlas_editor.errors import AtlasError
 from atlas_editor.sources.scan import Stamp, stamp_of
 from atlas_editor.unity.assets import guid_of, read_asset
 from atlas_editor.unity.prefab import Asset, Drawer, Instance, parse_asset
+from atlas_editor.workers import Progress
 
 _SCENES = (".prefab", ".unity")
 _REFERRING = (
@@ -34,8 +35,12 @@ class Uses(NamedTuple):
     """Prefabs and scenes that are binary or damaged, and so may use anything."""
 
 
-def find_uses(paths: Iterable[str]) -> Uses:
-    found = {path: _read(stamp_of(path)) for path in paths if path.lower().endswith(_REFERRING)}
+def find_uses(paths: Iterable[str], progress: Progress) -> Uses:
+    referring = [path for path in paths if path.lower().endswith(_REFERRING)]
+    found = {}
+    for done, path in enumerate(referring):
+        progress("Reading prefabs", done, len(referring))
+        found[path] = _read(stamp_of(path))
     assets = {path: asset for path, asset in found.items() if asset}
     nesting = _Nesting(assets)
     by_guid: defaultdict[str, list[Use]] = defaultdict(list)

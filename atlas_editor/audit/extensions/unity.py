@@ -1,0 +1,145 @@
+"""For sprites of a Unity project: which slices are safe, and what is packed twice or unused."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
+from typing import Any
+
+from atlas_editor.audit.finding import LEAVE_OUT, Finding, Fix, SourceEdit, apply_fixes, noted
+from atlas_editor.audit.report import Audit, Section
+from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.unity.survey import Safety, Usage, listed, survey
+from atlas_editor.wording import counted
+from atlas_editor.workers import Progress
+
+TWO_ATLASES, UNUSED = KINDS = ("two-atlases", "unused")
+_FIXES = {
+    TWO_ATLASES: Fix(
+        title="Pack Once",
+        game="In Unity, take it out of all atlases but one.",
+        rule=LEAVE_OUT,
+        advice=True,
+    ),
+    UNUSED: Fix(
+        title="Leave Out", game="First check that no code loads it by name.", rule=LEAVE_OUT
+    ),
+}
+Usages = Mapping[str, Usage]
+
+
+def extend(audit: Audit, progress: Progress) -> Audit:
+    atlas = audit.atlas
+    if not (usages := survey((sprite.image for sprite in atlas.cast.sprites.values()), progress)):
+        return audit
+    findings = [_judged(finding, usages, atlas) for finding in audit.findings]
+    section = _section(findings, usages)
+    wanted = {n: u for n, u in usages.items() if not atlas.cast.sprites[n].rule.ignore_waste}
+    for kind, reason_for in ((TWO_ATLASES, _packed_twice), (UNUSED, _unused)):
+        findings = list(_with_kind(findings, kind, reason_for, wanted, atlas))
+    return replace(audit, findings=tuple(findings)).with_section(section)
+
+
+def _packed_twice(usage: Usage) -> str:
+    return f"It is packed by {listed(usage.atlases)}." if len(usage.atlases) > 1 else ""
+
+
+def _unused(usage: Usage) -> str:
+    return "No prefab, scene or other asset seems to use it." if usage.unused else ""
+
+
+def _with_kind(
+    findings: list[Finding],
+    kind: str,
+    reason_for: Callable[[Usage], str],
+    usages: Usages,
+    atlas: Atlas,
+) -> Iterator[Finding]:
+    """A sprite has one finding, so one that has another already gets a note on that."""
+    reasons = {name: reason for name, usage in usages.items() if (reason := reason_for(usage))}
+    for finding in findings:
+        held = {name: reasons.pop(name) for name in finding.sprites if name in reasons}
+        yield noted(finding, kind, _about(finding, held)) if held else finding
+    for region in atlas.cast.regions:
+        alike: dict[str, list[str]] = {}
+        for name in (sprite.name for sprite in region.sprites if sprite.name in reasons):
+            alike.setdefault(reasons[name], []).append(name)
+        for reason, names in alike.items():
+            saved = region.sprite.kept.size.area if len(names) == len(region.sprites) else 0
+            yield Finding(
+                kind=kind, sprites=tuple(names), reason=reason, saved_pixels=saved, fix=_FIXES[kind]
+            )
+
+
+def _about(finding: Finding, sentences: Mapping[str, str]) -> str:
+    """Sentences on some of a finding's sprites, naming them unless one holds for all."""
+    alike: dict[str, list[str]] = {}
+    for name, sentence in sentences.items():
+        alike.setdefault(sentence, []).append(name)
+    if len(alike) == 1 and len(sentences) == len(finding.sprites):
+        return next(iter(alike))
+    return " ".join(f"{listed(tuple(names))}: {sentence}" for sentence, names in alike.items())
+
+
+def _judged(finding: Finding, usages: Usages, atlas: Atlas) -> Finding:
+    own = {name: usages[name] for name in finding.targets if name in usages}
+    if not (own and finding.fix.rule.collapse):
+        return finding
+    verdicts = _about(finding, {name: usage.verdict for name, usage in own.items()})
+    safeties = {usage.safety for usage in own.values()}
+    if Safety.UNSAFE not in safeties:
+        finding = replace(finding, source_edit=_source_edit(finding, verdicts, atlas))
+    if safeties == {Safety.SAFE}:
+        return replace(finding, notes=(*finding.notes, verdicts))
+    return replace(finding, caution=f"{verdicts} {finding.caution}".strip())
+
+
+def _source_edit(finding: Finding, verdicts: str, atlas: Atlas) -> SourceEdit:
+    def run() -> str:
+        from atlas_editor.unity.apply import apply, plan
+
+        images = [atlas.cast.sprites[name].image for name in finding.targets]
+        steps = plan(images, apply_fixes(atlas.spec, [finding]).rules)
+        if not steps:
+            return "There is nothing left to shrink."
+        # The question has shown the verdict, so an unknown use is taken on knowingly.
+        backup = apply(steps, force=True)
+        return f"Shrank {counted(len(steps), 'sprite')}. The old files are in {backup}."
+
+    question = (
+        f"Shrink {listed(finding.targets)} to {finding.fix.size} in the Unity project, and update "
+        f"the border in the .meta file?\n\n{verdicts}\n\n"
+        "A backup is kept beside Assets, and Undo Apply to Source puts it back."
+    )
+    return SourceEdit("Apply to Source", question, run)
+
+
+def _section(findings: list[Finding], usages: Usages) -> Section:
+    sliceable = (name for f in findings if f.fix.rule.collapse for name in f.targets)
+    slices = {name: usages[name] for name in sorted(sliceable) if name in usages}
+    twice = {name: usage.atlases for name, usage in usages.items() if _packed_twice(usage)}
+    unused = tuple(name for name, usage in usages.items() if usage.unused)
+    lists = {
+        title: tuple(name for name, usage in slices.items() if usage.safety is safety)
+        for title, safety in (
+            ("Safe to slice", Safety.SAFE),
+            ("Stretchable, but drawn unsliced", Safety.UNSAFE),
+            ("Stretchable, with unknown uses", Safety.UNKNOWN),
+        )
+    } | {"In two atlases": tuple(twice), "Seemingly unused": unused}
+    lines = [
+        f"{title} ({len(names):,}): {listed(names)}." for title, names in lists.items() if names
+    ]
+    data: dict[str, Any] = {
+        "slices": {
+            name: {
+                "safety": usage.safety.value,
+                "sliced": usage.sliced,
+                "unsliced": usage.unsliced,
+                "mentions": usage.mentions,
+            }
+            for name, usage in slices.items()
+        },
+        "two_atlases": twice,
+        "unused": unused,
+    }
+    nothing = "No slice to judge, and no sprite is unused or in two atlases."
+    return Section("unity", "Unity project", tuple(lines or [nothing]), data)
