@@ -22,7 +22,7 @@ CENTRE = 2
 SHORTEST_RUN = 8
 _GUARD = 1
 _LEAST_SAVED_PIXELS = 256
-_LEAST_SAVED_SHARE = 1 / 3
+_MANY_PIXELS = 16_384
 
 _Flags = NDArray[np.bool_]
 
@@ -50,7 +50,10 @@ def find_borders(
 
 
 def is_worth_slicing(before: Size, after: Size) -> bool:
-    return before.area - after.area >= max(_LEAST_SAVED_PIXELS, _LEAST_SAVED_SHARE * before.area)
+    """Flat art is full of short runs, such as a wall's bricks, that nobody would stretch."""
+    saved = before.area - after.area
+    share = 1 / 4 if saved >= _MANY_PIXELS else 1 / 2
+    return saved >= max(_LEAST_SAVED_PIXELS, share * before.area)
 
 
 def collapsed_size(size: Size, borders: Borders) -> Size:

@@ -24,6 +24,7 @@ _LARGEST_MEAN_ERROR = 3
 _LARGEST_ERROR_SHARE = 0.125
 # Stray pixels may differ by any amount, except between frames, where they are the animation.
 _STRAY_SHARE = 0.002
+_MOST_STRAYS = 16
 
 
 def find_among(subjects: Sequence[Subject]) -> Iterator[Finding]:
@@ -83,7 +84,8 @@ def _compare(original: Subject, copy: Subject) -> tuple[int, int] | None:
     errors = difference(shown, premultiplied(copy.sprite.pixels))
     error, words = int(errors.max()), errors.view(np.uint32)
     differing, visible = int(np.count_nonzero(words)), original.profile.visible
-    if differing <= _STRAY_SHARE * visible and not (copy.clip and copy.clip == original.clip):
+    strays = min(_STRAY_SHARE * visible, _MOST_STRAYS)
+    if differing <= strays and not (copy.clip and copy.clip == original.clip):
         return error, differing
     if error > _LARGEST_ERROR or errors.sum() > _LARGEST_MEAN_ERROR * 3 * visible:
         return None

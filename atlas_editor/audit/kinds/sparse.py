@@ -12,7 +12,7 @@ from atlas_editor.sprites.sprite import Sprite
 from atlas_editor.sprites.trim import content_bounds
 
 KIND = "sparse"
-_MOST_VISIBLE = 1 / 3
+_MOST_VISIBLE = 0.3
 _LEAST_CLEAR_PIXELS = 3000
 _HATCH_CELLS = 24
 
@@ -45,7 +45,7 @@ def merge(findings: Sequence[Finding]) -> list[Finding]:
     merged = replace(
         sparse[0],
         sprites=names,
-        reason=f"{len(names):,} sprites are at least two thirds transparent, even after trimming.",
+        reason=f"{len(names):,} sprites are mostly transparent, even after trimming.",
         saved_pixels=sum(finding.saved_pixels for finding in sparse),
         wasted={name: parts for finding in sparse for name, parts in finding.wasted.items()},
     )

@@ -23,7 +23,7 @@ from atlas_editor.sprites.sprite import Sprite
 KIND = "stretchable"
 _TOLERANCES = (CALM_STEP // 2, 4, 2, 1)
 # A near match has to earn its error: it leaves at most this share of what an exact one would.
-_NEAR_SHARE = 0.5
+_NEAR_SHARE = 1 / 3
 # A frame's borders differ from the next frame's, so only a gross case is worth raising.
 _FRAME_SHARE = 0.2
 # Noise averages out along a run. A gradient does not, and flattening one would show as a step.
@@ -36,7 +36,7 @@ def find(subject: Subject) -> Finding | None:
         return None
     width, height = subject.size
     exact = near = None
-    if (width - columns.repeats) * (height - rows.repeats) < 0.7 * width * height:
+    if (width - columns.repeats) * (height - rows.repeats) <= 0.75 * width * height:
         exact = exact_slice(subject)
     left = exact.kept.size.area if exact else width * height
     calm = (width + 1 - columns.longest_calm) * (height + 1 - rows.longest_calm)

@@ -7,6 +7,8 @@ from atlas_editor.geometry import Rect, Size
 
 KIND = "tiled"
 _LEAST_SAVED_PIXELS = 2048
+# A pattern that comes twice is most often one cell of a tile map, which must keep its size.
+_FEWEST_TILES = 3
 
 
 def find(subject: Subject) -> Finding | None:
@@ -20,7 +22,7 @@ def find(subject: Subject) -> Finding | None:
         columns.period if _repeats(columns, width) else width,
         rows.period if _repeats(rows, height) else height,
     )
-    if subject.size.area - tile.area < _LEAST_SAVED_PIXELS:
+    if subject.size.area < max(tile.area + _LEAST_SAVED_PIXELS, _FEWEST_TILES * tile.area):
         return None
     fix = Fix(
         title="Tile",
