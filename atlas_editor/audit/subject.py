@@ -69,6 +69,11 @@ def difference(one: Pixels, other: Pixels) -> Pixels:
     return np.maximum(one, other) - np.minimum(one, other)
 
 
+def contrast_of(pixels: Pixels) -> int:
+    """The widest range of any channel."""
+    return max(int(np.ptp(np.asarray(band))) for band in Image.fromarray(pixels).split())
+
+
 def on_canvas(sprite: Sprite) -> Pixels:
     """The stored pixels with their trimmed margins put back."""
     canvas = np.zeros((sprite.canvas.height, sprite.canvas.width, 4), np.uint8)

@@ -42,7 +42,7 @@ def find_borders(
     if content is None or content.size.area < _LEAST_SAVED_PIXELS:
         return None
     rows = _stack([pixels, *maps], keep_hidden_colour)
-    left, right = _insets(rows.swapaxes(0, 1), tolerance)
+    left, right = _insets(_turned(rows), tolerance)
     top, bottom = _insets(rows, tolerance)
     borders = Borders(left, top, right, bottom)
     stored = collapsed_size(size_of(pixels), borders)
@@ -67,13 +67,9 @@ def uniform_axes(
 ) -> tuple[bool, bool]:
     """Whether the centre's columns, and whether its rows, can be replaced by one."""
     stack = _stack(layers, keep_hidden_colour)
-    columns = stack.swapaxes(0, 1)[borders.left : stack.shape[1] - borders.right]
+    columns = _turned(stack)[borders.left : stack.shape[1] - borders.right]
     rows = stack[borders.top : stack.shape[0] - borders.bottom]
     across, down = (len(run) > CENTRE and _is_uniform(run, tolerance) for run in (columns, rows))
-    if across and down and tolerance and not _is_uniform(_middle(stack, borders), tolerance):
-        # The two axes' errors would add up where they cross.
-        wider = len(columns) * stack.shape[0] >= len(rows) * stack.shape[1]
-        return wider, not wider
     return across, down
 
 
@@ -91,17 +87,25 @@ def collapse(
     left, top, right, bottom = borders
     stack = whole = _stack(layers, keep_hidden_colour)
     if axes[0]:
-        columns, left, right = _collapse_lines(stack.swapaxes(0, 1), left, right, tolerance)
-        stack = columns.swapaxes(0, 1)
+        columns, left, right = _collapse_lines(_turned(stack), left, right, tolerance)
+        stack = _turned(columns)
     if axes[1]:
         stack, top, bottom = _collapse_lines(stack, top, bottom, tolerance)
-    borders = Borders(left, top, right, bottom)
     if tolerance and stack.shape[0] < whole.shape[0] and stack.shape[1] < whole.shape[1]:
-        x, y = max(left - _GUARD, 0), max(top - _GUARD, 0)
-        crossing = slice(y, (_GUARD - bottom) if bottom > _GUARD else None)
-        along = slice(x, (_GUARD - right) if right > _GUARD else None)
-        stack[crossing, along] = _stand_in(_middle(whole, borders), tolerance)
-    return [np.ascontiguousarray(layer) for layer in np.dsplit(stack, len(layers))], borders
+        # Where the two runs cross, their errors would add up.
+        crossing = _crossing(whole, left, top, right, bottom).reshape(-1, 1, whole.shape[2])
+        if not _is_uniform(crossing, tolerance):
+            wider = stack.shape[1] * whole.shape[0] <= stack.shape[0] * whole.shape[1]
+            return collapse(
+                layers,
+                borders,
+                (wider, not wider),
+                tolerance,
+                keep_hidden_colour=keep_hidden_colour,
+            )
+        _crossing(stack, left, top, right, bottom)[:] = _stand_in(crossing, tolerance)
+    collapsed = [np.ascontiguousarray(layer) for layer in np.dsplit(stack, len(layers))]
+    return collapsed, Borders(left, top, right, bottom)
 
 
 def stretch(pixels: Pixels, borders: Borders, size: Size) -> Pixels:
@@ -125,11 +129,15 @@ def _stack(layers: Sequence[Pixels], keep_hidden_colour: bool) -> Pixels:
     return np.dstack([first, *maps]) if maps else first
 
 
-def _middle(stack: Pixels, borders: Borders) -> Pixels:
-    """What stretches both ways, guards included, as lines of one pixel."""
+def _turned(lines: Pixels) -> Pixels:
+    """Columns as rows. A copy, since numpy is many times slower across an array than along it."""
+    return np.ascontiguousarray(lines.view(np.uint32).swapaxes(0, 1)).view(np.uint8)
+
+
+def _crossing(stack: Pixels, *borders: int) -> Pixels:
+    """What stretches both ways, guards included."""
     left, top, right, bottom = (max(border - _GUARD, 0) for border in borders)
-    height, width, channels = stack.shape
-    return stack[top : height - bottom, left : width - right].reshape(-1, 1, channels)
+    return stack[top : stack.shape[0] - bottom, left : stack.shape[1] - right]
 
 
 def _alike(lines: Pixels, others: Pixels, tolerance: int) -> _Flags:
@@ -137,7 +145,7 @@ def _alike(lines: Pixels, others: Pixels, tolerance: int) -> _Flags:
     if not tolerance:
         return np.asarray((lines.view(np.uint32) == others.view(np.uint32)).all(axis=(1, 2)))
     error = np.maximum(lines, others) - np.minimum(lines, others)
-    return error.max(axis=1).max(axis=1) <= tolerance
+    return error.max(axis=(1, 2)) <= tolerance
 
 
 def _is_uniform(lines: Pixels, tolerance: int) -> bool:

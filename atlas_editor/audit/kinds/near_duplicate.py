@@ -10,7 +10,7 @@ import numpy as np
 
 from atlas_editor.audit.finding import Finding
 from atlas_editor.audit.kinds.mirrored import LEAST_PIXELS, copy_finding
-from atlas_editor.audit.subject import Subject, difference, premultiplied
+from atlas_editor.audit.subject import Subject, contrast_of, difference, premultiplied
 from atlas_editor.wording import counted
 
 KIND = "near-duplicate"
@@ -89,5 +89,6 @@ def _compare(original: Subject, copy: Subject) -> tuple[int, int] | None:
         return error, differing
     if error > _LARGEST_ERROR or errors.sum() > _LARGEST_MEAN_ERROR * 3 * visible:
         return None
-    contrast = int(np.ptp(shown.reshape(-1, 4), axis=0).max())
-    return (error, differing) if error <= max(2, _LARGEST_ERROR_SHARE * contrast) else None
+    return (
+        (error, differing) if error <= max(2, _LARGEST_ERROR_SHARE * contrast_of(shown)) else None
+    )

@@ -10,6 +10,7 @@ from atlas_editor.audit.subject import (
     LOSSLESS,
     LOSSY,
     Subject,
+    contrast_of,
     difference,
     on_canvas,
     premultiplied,
@@ -91,7 +92,7 @@ def _blurry(subject: Subject) -> Finding | None:
     if not (profile.columns.edges or profile.rows.edges):
         return None
     shown = premultiplied(on_canvas(sprite))
-    contrast = max(high - low for low, high in _extremes(shown))
+    contrast = contrast_of(shown)
     for level in range(quiet_levels(shown), 0, -1):
         result = subject.under(rule := Rule(scale=0.5**level))
         errors = difference(scaled_back(result, smooth=True), shown)
@@ -107,10 +108,6 @@ def _blurry(subject: Subject) -> Finding | None:
         game = f"The game must draw it at {sprite.canvas}, with linear filtering."
         return _finding(subject, result, rule, reason, game, error)
     return None
-
-
-def _extremes(pixels: Pixels) -> list[tuple[int, int]]:
-    return [(int(pixels[..., band].min()), int(pixels[..., band].max())) for band in range(4)]
 
 
 def _finding(

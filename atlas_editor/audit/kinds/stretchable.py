@@ -17,7 +17,7 @@ from atlas_editor.audit.subject import (
 from atlas_editor.geometry import Rect
 from atlas_editor.pixels import Pixels
 from atlas_editor.project.rules import Rule
-from atlas_editor.sprites.slices import SHORTEST_RUN, is_worth_slicing, stretch
+from atlas_editor.sprites.slices import SHORTEST_RUN, find_borders, is_worth_slicing, stretch
 from atlas_editor.sprites.sprite import Sprite
 
 KIND = "stretchable"
@@ -28,6 +28,7 @@ _NEAR_SHARE = 1 / 3
 _FRAME_SHARE = 0.2
 # Noise averages out along a run. A gradient does not, and flattening one would show as a step.
 _LARGEST_DRIFT = 1.5
+_SAMPLE_SIDE = 64
 
 
 def find(subject: Subject) -> Finding | None:
@@ -82,6 +83,10 @@ def _is_slice(subject: Subject, result: Sprite) -> bool:
 
 def _near_slice(subject: Subject, largest_area: float) -> Sprite | None:
     """The slice with the least tolerance that saves about as much as any."""
+    # Any smooth picture gets this far, and most fail on a sample of their pixels.
+    step = max(1, min(subject.size) // _SAMPLE_SIDE)
+    if step > 1 and not find_borders(subject.sprite.pixels[::step, ::step].copy(), _TOLERANCES[0]):
+        return None
     best = None
     for tolerance in _TOLERANCES:
         result = subject.under(Rule(collapse=True, tolerance=tolerance))

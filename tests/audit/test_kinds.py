@@ -1,0 +1,173 @@
+import io
+
+import numpy as np
+import pytest
+from PIL import Image
+
+from atlas_editor.audit.finding import apply_fixes
+from atlas_editor.audit.kinds import near_duplicate
+from atlas_editor.geometry import Orientation, Size
+from atlas_editor.pipeline.build import build
+from atlas_editor.pixels import orient
+from atlas_editor.project.rules import Rule
+from tests.support.art import load, noise, on_canvas, solid, stretched
+from tests.support.waste import audit_of, bar, dithered, glow, icons, photograph, ring
+
+
+def only_finding(images, rules=None, **settings):
+    (finding,) = audit_of(images, rules, **settings).findings
+    return finding
+
+
+def fixed(audit, name):
+    spec = apply_fixes(audit.atlas.spec, audit.findings)
+    return build(audit.atlas.inputs, spec).cast.sprites[name]
+
+
+@pytest.mark.parametrize(
+    ("pixels", "kind", "lossless", "advice"),
+    [
+        (stretched(300, 80, 8), "stretchable", True, False),
+        (dithered(stretched(300, 80, 8), 2), "stretchable", False, False),
+        (solid(100, 100), "solid", True, False),
+        (solid(800, 600), "solid", True, False),
+        (np.tile(noise(16, 12), (5, 7, 1))[:, :-3], "tiled", False, True),
+        (np.tile(noise(16, 40), (1, 9, 1)), "tiled", False, True),
+        (glow(), "over-resolved", False, False),
+        (ring(), "sparse", False, False),
+        (photograph(640, 480), "backdrop", False, False),
+        (noise(2100, 30), "too-large", False, False),
+    ],
+)
+def test_each_kind_is_named_for_its_best_fix(pixels, kind, lossless, advice):
+    finding = only_finding({"a.png": pixels})
+    assert (finding.kind, finding.fix.lossless, finding.fix.advice) == (kind, lossless, advice)
+    assert finding.sprites == ("a.png",)
+    assert finding.saved_pixels > 0
+    assert finding.fix.game in finding.message
+
+
+def test_noise_photographs_and_subtle_art_are_no_waste():
+    ramp = np.linspace(100, 140, 300).round()[None, :, None] + np.linspace(0, 60, 12)[:, None, None]
+    images = {f"noise-{n}.png": noise(64, 64, n) for n in range(30)}
+    images |= {f"photo-{n}.png": photograph(256, 200, n) for n in range(8)}
+    images["margin.png"] = on_canvas(noise(30, 30, 77), 500, 500, 200, 200)
+    images["gradient.png"] = (solid(300, 12, (0, 0, 0, 255)) + ramp * (1, 1, 1, 0)).astype(np.uint8)
+    images["blank.png"] = solid(200, 200, (0, 0, 0, 0))
+    images["dot.png"] = solid(1, 1)
+    assert audit_of(images).findings == ()
+
+
+def test_a_near_slice_states_the_error_that_it_has():
+    source = dithered(stretched(300, 80, 8), 3)
+    audit = audit_of({"a.png": source})
+    sprite, (finding,) = fixed(audit, "a.png"), audit.findings
+    centre = sprite.pixels[sprite.borders.top, sprite.borders.left].astype(int)
+    assert np.abs(source[8:-8, 8:-8] - centre).max() <= finding.fix.error <= 4
+    assert f"at most {finding.fix.error} of 255" in finding.message
+    assert not audit.safe_slices
+
+
+def test_compression_noise_is_a_near_match():
+    panel = on_canvas(solid(388, 108, (60, 80, 120, 255)), 400, 120, 6, 6, (200, 200, 210, 255))
+    file = io.BytesIO()
+    Image.fromarray(dithered(panel, 3)).convert("RGB").save(file, "JPEG", quality=92)
+    finding = only_finding({"a.jpg": load(file)})
+    assert (finding.kind, finding.fix.lossless) == ("stretchable", False)
+
+
+def test_a_glow_shrinks_by_the_error_that_it_states():
+    audit = audit_of({"a.png": glow()}, trim=False)
+    sprite, (finding,) = fixed(audit, "a.png"), audit.findings
+    assert sprite.original_size == (256, 256)
+    assert sprite.canvas.width <= 64
+    alpha = Image.fromarray(sprite.pixels[..., 3]).resize((256, 256), Image.Resampling.BILINEAR)
+    assert 0 < np.abs(np.asarray(alpha, int) - glow()[..., 3]).max() <= finding.fix.error <= 8
+
+
+@pytest.mark.parametrize("factor", [3, 4, 7])
+def test_blown_up_pixel_art_shrinks_to_its_own_pixels(factor):
+    art = on_canvas(noise(14, 12), 16, 16, 1, 2)
+    audit = audit_of({"a.png": art.repeat(factor, 0).repeat(factor, 1)}, pixel_art=True)
+    assert [(f.kind, f.fix.lossless) for f in audit.findings] == [("over-resolved", True)]
+    assert np.array_equal(fixed(audit, "a.png").pixels, noise(14, 12))
+
+
+@pytest.mark.parametrize("way", list(Orientation)[1:])
+def test_every_flip_and_turn_is_found(way):
+    copy = on_canvas(orient(noise(30, 20), way), 50, 50, 3, 4)
+    finding = only_finding({"a.png": noise(30, 20), "b.png": copy})
+    assert (finding.kind, finding.targets, finding.fixable) == ("mirrored", ("b.png",), False)
+
+
+def test_shuffled_pixels_and_exact_copies_are_not_mirrored():
+    shuffled = np.roll(noise(30, 20), 5, axis=1)
+    assert not audit_of({"a.png": noise(30, 20), "b.png": shuffled, "c.png": shuffled}).findings
+
+
+def test_near_duplicates_are_found_without_comparing_all_pairs(monkeypatch):
+    compare, compared = near_duplicate._compare, []
+    monkeypatch.setattr(near_duplicate, "_compare", lambda *p: compared.append(p) or compare(*p))
+    images = {f"{n}x.png": noise(32, 32, n) for n in range(400)}
+    images |= {f"{n}y.png": dithered(noise(32, 32, n), 2) for n in range(10)}
+    images["10y.png"] = noise(32, 32, 10)
+    images["10y.png"][5, 5, :3] ^= 128
+    found = {f.sprites for f in audit_of(images, heuristic="area").findings}
+    assert found == {(f"{n}y.png", f"{n}x.png") for n in range(11)}
+    assert len(compared) < len(images)
+
+
+def test_identical_sprites_are_one_finding_and_are_all_fixed():
+    images = {"a.png": bar(300), "b.png": on_canvas(bar(300), 310, 20, 4, 0)}
+    audit = audit_of(images)
+    assert [finding.sprites for finding in audit.findings] == [("a.png", "b.png")]
+    assert fixed(audit, "b.png").original_size == (310, 20)
+
+
+def test_a_sprite_that_is_sliced_already_is_judged_by_its_own_borders():
+    rules = {"a.png": Rule(borders=(40, 8, 40, 8)), "b.png": Rule(borders=(2, 2, 2, 2))}
+    images = {"a.png": stretched(300, 80, 8), "b.png": stretched(300, 80, 8, seed=1)}
+    finding = only_finding(images, rules)
+    assert (finding.sprites, finding.fix.size) == (("a.png",), Size(82, 20))
+    assert "sliced already" in finding.message
+
+
+@pytest.mark.parametrize("rule", [Rule(ignore_waste=True), Rule(collapse=True)])
+def test_a_fixed_or_ignored_sprite_has_no_finding(rule):
+    assert not audit_of({"bar.png": bar(), **icons()}, {"bar.png": rule}).findings
+
+
+def test_frames_of_a_clip_are_kept_out_of_slice_all():
+    audit = audit_of({f"beam_{n}.png": stretched(400, 20, 10, n) for n in range(3)})
+    assert [finding.kind for finding in audit.findings] == ["stretchable"] * 3
+    assert not audit.safe_slices
+    assert audit.lossless is None
+
+
+def test_a_format_without_borders_blocks_the_slice_and_says_why():
+    finding = only_finding({"a.png": bar(300)}, format=("json", "css"))
+    assert not finding.fixable
+    assert "cannot hold a sliced sprite" in finding.message
+
+
+def test_all_sparse_sprites_are_one_finding():
+    finding = only_finding({"a.png": ring(), "b.png": ring(150, 1), "c.png": noise(60, 60)})
+    assert (finding.kind, finding.sprites) == ("sparse", ("a.png", "b.png"))
+    assert all(ring()[part.window].max() == 0 for part in finding.wasted["a.png"])
+
+
+def test_a_long_sprite_that_cannot_stretch_forces_its_page():
+    finding = only_finding({"long.png": noise(1030, 20, 99), **icons()}, power_of_two=True)
+    assert (finding.kind, finding.sprites) == ("page-forcing", ("long.png",))
+    assert "2048 wide" in finding.message
+
+
+def test_a_sprite_alone_on_a_page_adds_that_page():
+    images = {f"{name}.png": noise(60, 60, seed) for seed, name in enumerate("abcde")}
+    finding = only_finding(images, max_size=128)
+    assert (finding.kind, finding.price.pages) == ("page-forcing", 1)
+
+
+def test_a_sprite_that_fits_once_sliced_is_stretchable_and_comes_first():
+    first, _ = audit_of({"a.png": solid(900, 900), "banner.png": bar(2300)}).findings
+    assert (first.sprites, first.kinds) == (("banner.png",), ("stretchable", "too-large"))

@@ -1,0 +1,121 @@
+from dataclasses import replace
+from types import SimpleNamespace
+
+import pytest
+
+import atlas_editor
+from atlas_editor.audit import auditing
+from atlas_editor.audit.as_json import as_json
+from atlas_editor.audit.finding import apply_fixes
+from atlas_editor.audit.folders import figures_of
+from atlas_editor.audit.gpu_memory import ENCODINGS, gpu_bytes
+from atlas_editor.audit.pictures import highlights
+from atlas_editor.audit.report import Section
+from atlas_editor.geometry import Size
+from atlas_editor.pipeline.memo import Memo
+from atlas_editor.pipeline.opening import open_atlas
+from tests.support.art import load, noise, save, solid, stretched
+from tests.support.waste import audit_of, bar, glow, icons, ring
+
+
+def exported_bytes(spec, out):
+    atlas_editor.pack(spec.sources[0], out, spec.settings, rules=spec.rules, repack=True)
+    return sum(load(page).nbytes for page in out.glob("*.png"))
+
+
+@pytest.mark.parametrize("settings", [{}, {"power_of_two": True}, {"heuristic": "area"}])
+def test_the_bar_comes_first_and_its_price_is_that_of_a_repack(art, out, settings):
+    spec = open_atlas(save(art, {"bar.png": bar(), **icons()})).with_settings(**settings)
+    audit = auditing.audit_files(spec)
+    (finding,) = audit.findings
+    assert (finding.kind, finding.sprites, finding.estimated) == (
+        "stretchable",
+        ("bar.png",),
+        False,
+    )
+    assert audit.bytes == exported_bytes(spec, out)
+    after = exported_bytes(apply_fixes(spec, [finding]), out)
+    assert finding.saved_bytes == audit.lossless.bytes == audit.bytes - after
+
+
+def test_the_bar_s_message_says_that_it_forces_the_page():
+    (finding,) = audit_of({"bar.png": bar(), **icons(12)}).findings
+    assert "forces a page 2048 wide" in finding.message
+    assert finding.saved_bytes > 4 * finding.saved_pixels
+
+
+def test_every_fix_is_priced_as_it_repacks(art, out):
+    images = {"glow.png": glow(), "ring.png": ring(), "flat.png": solid(90, 70), **icons(6)}
+    spec = open_atlas(save(art, images))
+    audit = auditing.audit_files(spec)
+    assert {finding.kind for finding in audit.findings} == {"over-resolved", "sparse", "solid"}
+    for finding in audit.findings:
+        after = exported_bytes(apply_fixes(spec, [finding]), out)
+        assert finding.saved_bytes == audit.bytes - after
+
+
+def test_a_fix_that_frees_nothing_is_priced_at_zero():
+    (finding,) = audit_of({"bar.png": bar(200), **icons(3)}, fixed_size=True).findings
+    assert (finding.saved_bytes, finding.estimated) == (0, False)
+
+
+def test_twenty_are_priced_and_ranked_and_the_rest_are_estimates():
+    images = {f"panel{n}x.png": stretched(80 + 9 * n, 60, 5, n) for n in range(25)}
+    audit = audit_of(images, heuristic="area")
+    assert [finding.estimated for finding in audit.findings] == [False] * 20 + [True] * 5
+    prices = [finding.saved_bytes for finding in audit.findings[:20]]
+    assert prices == sorted(prices, reverse=True)
+    sliced = audit_of(images, heuristic="area", auto_slice=True)
+    assert audit.lossless.bytes == audit.bytes - sliced.bytes
+    assert not sliced.findings
+
+
+def test_a_kept_layout_does_not_hide_the_price(art, out):
+    spec = open_atlas(save(art, {"bar.png": bar(), **icons(12)})).with_settings(keep_layout=True)
+    exported_bytes(spec, out)
+    audit = auditing.audit_files(replace(spec, output=out))
+    assert audit.findings[0].saved_bytes > audit.bytes / 2
+    assert "--repack" in audit.sections[0].lines[0]
+
+
+def test_a_folder_s_figures_are_its_memory_and_what_shrinking_frees():
+    audit = audit_of({"bar.png": bar(), **icons(12)})
+    figures = figures_of(audit.atlas, Memo())
+    assert (figures.bytes, figures.findings) == (audit.bytes, 1)
+    assert figures.wasted_bytes == audit.findings[0].saved_bytes
+
+
+def test_hatching_follows_a_sprite_that_is_turned():
+    audit = audit_of({"a.png": bar(300), "b.png": noise(9, 9)}, rotate=True, max_size="64x400")
+    (mark,) = highlights(audit.atlas, audit.findings[0])
+    (hatched,) = mark.hatched
+    assert mark.outline.size == (20, 300)
+    part = audit.atlas.pixels(0)[hatched.window]
+    assert part.shape[:2] == (276, 20)
+    assert (part == part[0]).all()
+
+
+def test_an_extension_reaches_the_report(monkeypatch):
+    def extend(audit, progress):
+        careful = tuple(replace(finding, caution="Look first.") for finding in audit.findings)
+        return replace(audit, findings=careful).with_section(Section("calls", "Calls", (), 7))
+
+    monkeypatch.setattr(auditing, "modules", lambda package: [SimpleNamespace(extend=extend)])
+    audit = audit_of({"bar.png": bar()})
+    assert audit.lossless is None
+    assert as_json([audit])["calls"] == 7
+    assert as_json([audit])["findings"][0]["message"].endswith("Look first.")
+
+
+@pytest.mark.parametrize(
+    ("name", "page", "mipmaps", "expected"),
+    [
+        ("RGBA8", Size(4, 2), True, 4 * (8 + 2 + 1)),
+        ("ETC2 RGBA8", Size(2048, 2048), False, 4 * 2**20),
+        ("BC3 / BC7", Size(8, 8), True, 16 * (4 + 1 + 1 + 1)),
+        ("ASTC 6×6", Size(13, 6), False, 48),
+    ],
+)
+def test_compressed_levels_take_whole_blocks(name, page, mipmaps, expected):
+    encoding = next(encoding for encoding in ENCODINGS if encoding.name == name)
+    assert gpu_bytes([page], encoding, mipmaps) == expected
