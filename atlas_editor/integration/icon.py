@@ -1,0 +1,7 @@
+"""The application's icon, as rendered from `resources/icon`."""
+
+from pathlib import Path
+
+SIZE = 512
+PNG = Path(__file__).with_name("icon.png")
+ICO = Path(__file__).with_name("icon.ico")

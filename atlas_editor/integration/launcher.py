@@ -1,0 +1,31 @@
+"""The command that opens this very installation's window."""
+
+import sys
+from pathlib import Path
+
+from atlas_editor.errors import AtlasError
+
+WINDOWED_PROGRAM = "Atlas Editor.exe"
+
+
+def command() -> list[str]:
+    """Ready for paths to follow. None of them can be taken for an option or a command."""
+    program = Path(sys.executable)
+    frozen = getattr(sys, "frozen", False)
+    if sys.platform == "win32":
+        # The console program would open a terminal beside the window.
+        windowed = program.with_name(WINDOWED_PROGRAM if frozen else "pythonw.exe")
+        program = windowed if windowed.exists() else program
+    if "AppTranslocation" in program.parts:
+        raise AtlasError(
+            "macOS is running Atlas Editor from a temporary place. "
+            "Move it to Applications, open it again, and repeat this."
+        )
+    script = [] if frozen else ["-P", str(Path(__file__).with_name("start.py"))]
+    words = [str(program), *script, "--"]
+    if not all(word.isprintable() for word in words):
+        raise AtlasError(
+            f"{' '.join(words)} has a character that a menu entry cannot hold. "
+            "Move Atlas Editor to a folder with a plain name."
+        )
+    return words
