@@ -1,0 +1,118 @@
+"""The search for the largest scale at which all charts fit the page."""
+
+import functools
+import itertools
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from atlas_editor.geometry import Size
+from atlas_editor.lightmap.arrays import Ints, Points
+from atlas_editor.lightmap.charts import Charts
+from atlas_editor.lightmap.outline_kernels import MARGIN, touch_texels
+from atlas_editor.packing.raster import RasterPage, Shapes
+from atlas_editor.workers import Progress, parallel_map
+
+BORDER = 1
+
+_STEP = "Fitting charts"
+_USUAL_STEPS = 7
+_PRECISION = 1.01
+_CLIMB = 1.004
+_PROMOTION = 1.6
+_MOST_ROUNDS = 24
+# Divided by the work of one round, this gives their number. A clock would make results vary.
+_EFFORT = 12_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Fit:
+    scale: float
+    """Texels for each world unit."""
+    sizes: NDArray[np.int32]
+    places: NDArray[np.int32]
+
+    def move(self, points: Points, charts: Ints) -> Points:
+        """Where points of these charts lie on the page, in texels."""
+        x, y, orientation = self.places.T
+        width, height = np.where(orientation & 1, self.sizes.T[::-1], self.sizes.T)
+        centres = BORDER + x + width / 2 + 1j * (BORDER + y + height / 2)
+        turns = self.scale * np.array([1, 1j, -1, -1j])[orientation & 3]
+        mirrored = np.where(orientation[charts] >= 4, -points.conj(), points)
+        return mirrored * turns[charts] + centres[charts]
+
+
+class _Packer:
+    """One rule for placing charts, and an order that learns from its failures."""
+
+    def __init__(self, charts: Charts, page: Size, by_centre: bool) -> None:
+        self.page, self.by_centre = page, by_centre
+        self.weights = np.ones(len(charts))
+
+    def attempt(self, shapes: Shapes) -> NDArray[np.int32] | None:
+        boxes = (shapes.sizes + shapes.gap).prod(axis=1)
+        order = np.argsort(-self.weights * (shapes.areas + boxes), kind="stable")
+        page = RasterPage(self.page, shapes.gap)
+        places = page.fill(shapes, order, give_up=True, by_centre=self.by_centre)
+        if (placed := int((places[:, 0] >= 0).sum())) == len(order):
+            return places
+        self.weights[order[placed]] *= _PROMOTION
+        return None
+
+
+def least_resolution(charts: int, gap: int) -> int:
+    """The page that gives each chart one texel."""
+    return (math.isqrt(charts - 1) + 1) * (gap + 1) - gap + 2 * BORDER
+
+
+def fit_charts(charts: Charts, resolution: int, gap: int, progress: Progress) -> Fit:
+    """The resolution must be at least `least_resolution`."""
+    side = resolution - 2 * BORDER
+    packers = [_Packer(charts, Size(side, side), by_centre) for by_centre in (False, True)]
+    rounds = min(_MOST_ROUNDS, _EFFORT // (side * len(charts) + side * side // 2))
+    done = itertools.count()
+
+    @functools.lru_cache(maxsize=1)
+    def shapes_at(scale: float) -> Shapes:
+        return _shapes(charts, scale, gap)
+
+    def attempt(scale: float) -> Fit | None:
+        progress(_STEP, min(next(done), rounds + _USUAL_STEPS), rounds + _USUAL_STEPS)
+        if (shapes := shapes_at(scale)).areas.sum() <= (side + gap) ** 2:
+            for places in parallel_map(lambda packer: packer.attempt(shapes), packers):
+                if places is not None:
+                    return Fit(scale, shapes.sizes, places)
+        return None
+
+    by_length = (side - 3 * MARGIN) / charts.sizes.real.max()
+    ceiling = min(by_length, side / math.sqrt(charts.areas.sum()))
+    best = _bisect(attempt, ceiling)
+    # Fit is not monotonic in scale, and each failure changes the order, so trying again pays.
+    for _ in range(rounds):
+        if best.scale < ceiling:
+            best = attempt(min(best.scale * _CLIMB, ceiling)) or best
+    return best
+
+
+def _bisect(attempt: Callable[[float], Fit | None], high: float) -> Fit:
+    shrink = 0.8
+    while (best := attempt(high * shrink)) is None:
+        high, shrink = high * shrink, shrink**1.3
+    while high > best.scale * _PRECISION:
+        middle = math.sqrt(best.scale * high)
+        if found := attempt(middle):
+            best = found
+        else:
+            high = middle
+    return best
+
+
+def _shapes(charts: Charts, scale: float, gap: int) -> Shapes:
+    extents = np.stack([charts.sizes.real, charts.sizes.imag], axis=1) * scale
+    sizes = np.ceil(extents + 2 * MARGIN).astype(np.int64)
+    cells = np.zeros(sizes.prod(axis=1).sum(), np.uint8)
+    touch_texels(charts.outlines, charts.outline_starts, scale, sizes, cells)
+    return Shapes.of_flat(cells.view(np.bool_), sizes, gap)

@@ -1,0 +1,102 @@
+"""A model, and its charts laid out on a page."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.lightmap.attach import Uvs
+from atlas_editor.lightmap.charts import Charts, find_charts
+from atlas_editor.lightmap.document import Document
+from atlas_editor.lightmap.fitting import Fit, fit_charts, least_resolution
+from atlas_editor.lightmap.settings import LightmapSettings
+from atlas_editor.lightmap.surface import Surface, surface_of
+from atlas_editor.lightmap.topology import topology_of
+from atlas_editor.workers import Progress, silent
+
+ALGORITHM = 1
+"""Goes up whenever the same model and settings may give other UVs, which spoils baked light."""
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Model:
+    """All that resolution and gap do not change."""
+
+    document: Document
+    surface: Surface
+    charts: Charts
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Lightmap:
+    model: Model
+    settings: LightmapSettings
+    fit: Fit
+
+    @property
+    def source(self) -> Path:
+        return self.model.document.path
+
+    @property
+    def cover(self) -> float:
+        """The share of the page that lies under triangles."""
+        area = self.model.charts.areas.sum() * self.fit.scale**2
+        return float(area / self.settings.resolution**2)
+
+    @property
+    def texel_density(self) -> float:
+        """Texels along one unit of the world, which in glTF is a metre."""
+        return float(self.fit.scale)
+
+    def uvs(self) -> Uvs:
+        """A pair for each corner of each triangle, in the order of the meshes and primitives."""
+        charts, triangles = self.model.charts, self.model.surface.triangles
+        placed = self.fit.move(charts.corners, charts.labels[:, None]) / self.settings.resolution
+        # A triangle without area shrinks to a point of some chart: its own, where it has one.
+        at_vertex = np.full(len(self.model.surface.positions), placed[0, 0])
+        at_vertex[triangles[charts.kept]] = placed
+        points = np.repeat(at_vertex[triangles[:, :1]], 3, axis=1)
+        points[charts.kept] = placed
+        return np.stack([points.real, points.imag], axis=2).astype(np.float32)
+
+    def figures(self) -> dict[str, Any]:
+        """What `--json` prints."""
+        charts, triangles = self.model.charts, len(self.model.surface.triangles)
+        repairs = charts.repairs
+        return {
+            "algorithm": ALGORITHM,
+            "resolution": self.settings.resolution,
+            "gap": self.settings.gap,
+            "triangles": triangles,
+            "triangles_without_area": triangles - len(charts.kept),
+            "charts": len(charts),
+            "joins": charts.joins,
+            "cuts": charts.cuts,
+            "cover": round(self.cover, 4),
+            "texel_density": float(f"{self.texel_density:.6g}"),
+            "repairs": {
+                "missing": repairs.missing,
+                "collapsed": repairs.collapsed,
+                "overlapping": repairs.overlapping,
+            },
+        }
+
+
+def chart(document: Document, uv_set: int = 0, progress: Progress = silent) -> Model:
+    surface = surface_of(document, uv_set)
+    if (topology := topology_of(surface)) is None:
+        raise AtlasError(f"{document.path} has no triangle with an area, so nothing to light.")
+    return Model(document, surface, find_charts(surface, topology, progress))
+
+
+def lay_out(model: Model, settings: LightmapSettings, progress: Progress = silent) -> Lightmap:
+    resolution, gap, count = settings.resolution, settings.gap, len(model.charts)
+    if resolution < (least := least_resolution(count, gap)):
+        raise AtlasError(
+            f"{model.document.path} has {count:,} charts, which do not fit {resolution}×"
+            f"{resolution} texels with a gap of {gap}. Even at one texel each they need a "
+            f"resolution of {least}: raise the resolution, or lower the gap."
+        )
+    return Lightmap(model, settings, fit_charts(model.charts, resolution, gap, progress))

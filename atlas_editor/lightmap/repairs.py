@@ -1,0 +1,72 @@
+"""Finding the triangles whose UVs cannot be used, and giving them new ones."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from atlas_editor.lightmap.arrays import Flags, Floats, Ints, Points, signed_areas
+from atlas_editor.lightmap.graph_kernels import flood_planes
+from atlas_editor.lightmap.stretch import stretches, to_world_scale
+from atlas_editor.lightmap.topology import Topology
+from atlas_editor.wording import counted
+
+# UVs are stored with 24 bits, so a height this small beside their values is only rounding.
+_ROUNDING = 2.0**-22
+# A triangle is as good as collapsed when a texel on it is this many times too long.
+_SQUASHED = 10
+# Unless it is narrower than this share of the page, where new UVs would gain it no texel.
+_SLIVER = 1 / 500
+_PLANE_COSINE = np.cos(np.radians(50))
+
+
+@dataclass(frozen=True, slots=True)
+class Repairs:
+    """Counts of triangles."""
+
+    missing: int = 0
+    """They had no UVs, and were projected onto planes."""
+    collapsed: int = 0
+    """Their UVs had next to no area, so they were projected too."""
+    overlapping: int = 0
+    """They lay on others of their own island, and were split from it."""
+
+    def sentences(self) -> list[str]:
+        kinds = (
+            (self.missing, "without UVs: projected"),
+            (self.collapsed, "with collapsed UVs: projected"),
+            (self.overlapping, "overlapping their own island: split off"),
+        )
+        return [f"{counted(count, 'triangle')} {what}" for count, what in kinds if count]
+
+
+def has_area(uvs: Points) -> Flags:
+    longest = np.abs(uvs - uvs[:, [1, 2, 0]]).max(axis=1)
+    return 2 * np.abs(signed_areas(uvs)) > _ROUNDING * longest * np.abs(uvs).max(axis=1)
+
+
+def squashed(flat: Points, islands: Ints, shapes: Points) -> Flags:
+    """The triangles that would get far fewer texels than the rest of their island."""
+    a, b = stretches(to_world_scale(flat, islands, shapes), shapes)
+    areas = signed_areas(shapes)
+    widths = 2 * areas / np.abs(shapes - shapes[:, [1, 2, 0]]).max(axis=1)
+    is_sliver = widths < _SLIVER * np.sqrt(areas.sum())
+    return a + np.abs(b) > np.where(is_sliver, _SQUASHED**3, _SQUASHED)
+
+
+def project(topology: Topology, broken: Flags) -> tuple[Points, Ints]:
+    """Lay patches of the broken triangles flat. Returns their corners and the patch of each.
+
+    A patch starts at the largest triangle left, and takes the neighbours that face nearly its way.
+    """
+    everyone = np.arange(len(broken))
+    first, second = broken[topology.links // 3]
+    starts, _, far = topology.graph(first & second, everyone)
+    seeds = everyone[broken][np.argsort(-topology.areas[broken], kind="stable")]
+    owners = np.full(len(broken), -1)
+    flood_planes(seeds, starts, far // 3, topology.normals, _PLANE_COSINE, owners)
+    owners = owners[broken]
+    origins = topology.corners[owners, 0]
+    across: Floats = topology.corners[owners, 1] - origins
+    across /= np.linalg.norm(across, axis=1, keepdims=True)
+    axes = across + 1j * np.cross(topology.normals[owners], across)
+    return np.einsum("tkj,tj->tk", topology.corners[broken] - origins[:, None], axes), owners
