@@ -64,7 +64,7 @@ def entries(command: Sequence[str]) -> list[Entry]:
 
     def key_file(template: str) -> bytes:
         # GLib looks for the program before it turns %% back into %.
-        run = " ".join(map(_exec_word, ["env", *command] if "%" in command[0] else command))
+        run = " ".join(map(_exec_word, ["env", *command] if "%" in "".join(command) else command))
         text = template.format(run=run, title=TITLE, hint=HINT, icon=ICON_NAME)
         return f"# {MARK}\n{text}".encode()
 
