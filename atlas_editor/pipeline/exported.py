@@ -42,8 +42,8 @@ class Exported:
 
 
 def open_exported(path: Path, progress: Progress = silent) -> Exported:
-    found, data_files = read_atlas(path)
-    sheet = found.sheet
+    found, read = read_atlas(path)
+    sheet, data_files = found.sheet, read[: len(found.sheet.pages)]
     _check_pixels(sheet, path)
     wanted = [
         {kind: _located(data_file, name) for kind, name in _images_of(page).items()}
@@ -56,7 +56,7 @@ def open_exported(path: Path, progress: Progress = silent) -> Exported:
     sized = tuple(map(_sized, sheet.pages, pages, data_files))
     sheet = replace(sheet, pages=sized)
     _check_frames(sheet, data_files)
-    texts = list(dict.fromkeys(data_files))
+    texts = list(dict.fromkeys(read))
     return Exported(
         path=path,
         title=found.title,

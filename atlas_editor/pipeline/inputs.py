@@ -4,13 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from atlas_editor.errors import AtlasError
-from atlas_editor.files import read_bytes
-from atlas_editor.hashing import digest, digest_all
+from atlas_editor.hashing import digest_all
 from atlas_editor.pipeline.containers import container_for
 from atlas_editor.project.rules import NO_RULE, Rule, Rules
 from atlas_editor.project.spec import AtlasSpec
 from atlas_editor.sources.image import Decoded, SourceImage
-from atlas_editor.sources.load import load
+from atlas_editor.sources.load import digest_file, load
 from atlas_editor.sources.order import natural_key
 from atlas_editor.sources.scan import SourceFile, check_count, is_image, scan
 from atlas_editor.workers import Progress, parallel_map, silent
@@ -113,7 +112,7 @@ def digest_unread(files: Sequence[SourceFile]) -> str | None:
     """What `Inputs.digest` would be, without decoding. None where only decoding can tell."""
     if not all(is_image(file.name) for file in files):
         return None
-    return _digest(files, [digest(read_bytes(file.path)) for file in files])
+    return _digest(files, [digest_file(file) for file in files])
 
 
 def _digest(files: Sequence[SourceFile], digests: Sequence[str]) -> str:

@@ -18,7 +18,7 @@ _WORD = re.compile(r"[^{},\s]+")
 
 
 def read(path: Path) -> Reading:
-    document = _parse(read_bytes(path))
+    document = parse(read_bytes(path))
     with part("its description of the page"):
         meta, entries = document.get("metadata", {}), document["frames"]
         if (version := number(meta.get("format", 0))) not in (0, 1, 2, 3):
@@ -38,7 +38,7 @@ def read(path: Path) -> Reading:
     return Reading("Cocos", sheet, has_all_pages=False)
 
 
-def _parse(data: bytes) -> Any:
+def parse(data: bytes) -> Any:
     try:
         if data.startswith(b"bplist"):
             return plistlib.loads(data)
@@ -83,6 +83,12 @@ def _frame(name: str, entry: dict[str, Any], version: int) -> Frame:
     if "anchor" in entry:
         across, up = _numbers(entry["anchor"], 2)
         frame = replace(frame, pivot=reading.pivot(across, 1 - up))
+    if "originalSize" in entry:
+        frame = replace(
+            frame, original_size=reading.original_size(*_numbers(entry["originalSize"], 2))
+        )
+    if entry.get("blend") == "add":
+        frame = replace(frame, additive=True)
     if "triangles" not in entry:
         return frame
     vertices, on_page = _groups(entry["vertices"], 2), _groups(entry.get("verticesUV", ""), 2)

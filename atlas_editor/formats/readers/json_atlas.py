@@ -1,17 +1,21 @@
 """JSON atlases: the hash and the array, Phaser's multi-atlas, LayaAir's and Aseprite's."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_text
+from atlas_editor.formats.json_hash import APP
 from atlas_editor.formats.readers import aseprite, reading
 from atlas_editor.formats.readers.json_frame import Entry, read_frame, read_size
 from atlas_editor.formats.readers.reading import UNKNOWN_SIZE, Reading, part, quoted
 from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
 from atlas_editor.sprites.clips import Clip
+
+_TARGETS = {"paper2d": "Paper2D", "pixi": "PixiJS"}
 
 
 class _Repeated(dict[str, Any]):
@@ -30,7 +34,7 @@ def read(path: Path) -> Reading:
             return _phaser(path, document["textures"], meta)
         entries = _entries(document["frames"])
         if "prefix" in meta or path.suffix.lower() == ".atlas":
-            return _laya(path, entries, meta)
+            return _laya(path, document, entries, meta)
         found = _one_page(path, document, entries, meta)
     is_aseprite = "frameTags" in meta or any("duration" in entry for _, entry in entries)
     return aseprite.with_animation(found, entries, meta) if is_aseprite else found
@@ -61,8 +65,8 @@ def _entries(frames: Any) -> list[Entry]:
         return [(entry.get("filename", str(at)), entry) for at, entry in enumerate(frames)]
 
 
-def _frames(entries: list[Entry], page: int = 0) -> list[Frame]:
-    return [read_frame(name, entry, page) for name, entry in entries]
+def _frames(entries: list[Entry], page: int = 0, border_scale: float = 1) -> list[Frame]:
+    return [read_frame(name, entry, page, border_scale) for name, entry in entries]
 
 
 def _page(path: Path, table: dict[str, Any]) -> SheetPage:
@@ -81,8 +85,9 @@ def _one_page(
     path: Path, document: dict[str, Any], entries: list[Entry], meta: dict[str, Any]
 ) -> Reading:
     related = tuple(map(reading.text, meta.get("related_multi_packs", ())))
-    if meta.get("target") == "paper2d":
-        title, format = "Paper2D", "paper2d"
+    scale, target = reading.scale(meta.get("scale", 1)), meta.get("target")
+    if target in _TARGETS:
+        title, format = _TARGETS[target], target
     elif isinstance(document["frames"], list):
         title, format = "JSON array", "json"
     else:
@@ -90,17 +95,22 @@ def _one_page(
     sheet = Sheet(
         path.stem,
         (_page(path, meta),),
-        tuple(_frames(entries)),
-        tuple(_animation(*named) for named in document.get("animations", {}).items() if named[1]),
-        reading.scale(meta.get("scale", 1)),
+        # For PixiJS we write borders as at scale 1.
+        tuple(_frames(entries, border_scale=scale if target == "pixi" else 1)),
+        tuple(_clips(document)),
+        scale,
         reading.settings(format, _is_premultiplied(meta)),
     )
     return Reading(title, sheet, has_all_pages=False, related=related)
 
 
-def _animation(name: str, frames: Any) -> Clip:
-    with part(f"the animation {quoted(name)}"):
-        return reading.clip(name, frames)
+def _clips(document: dict[str, Any]) -> Iterator[Clip]:
+    for name, frames in document.get("animations", {}).items():
+        with part(f"the animation {quoted(name)}"):
+            timing = document.get("clips", {}).get(name, {})
+            loop = reading.flag(timing.get("loop", True))
+            if frames:
+                yield reading.clip(name, frames, timing.get("durations", ()), loop)
 
 
 def _phaser(path: Path, textures: list[dict[str, Any]], meta: dict[str, Any]) -> Reading:
@@ -115,10 +125,14 @@ def _phaser(path: Path, textures: list[dict[str, Any]], meta: dict[str, Any]) ->
         scale=reading.scale(textures[0].get("scale", meta.get("scale", 1)) if textures else 1),
         settings=reading.settings("phaser", _is_premultiplied(meta)),
     )
-    return Reading("Phaser multi-atlas", sheet)
+    # Free Texture Packer writes a multi-atlas for each page.
+    has_all_pages = len(textures) > 1 or meta.get("app") == APP
+    return Reading("Phaser multi-atlas", sheet, has_all_pages)
 
 
-def _laya(path: Path, entries: list[Entry], meta: dict[str, Any]) -> Reading:
+def _laya(
+    path: Path, document: dict[str, Any], entries: list[Entry], meta: dict[str, Any]
+) -> Reading:
     files = reading.text(meta.get("image") or f"{path.stem}.png").split(",")
     frames = []
     for (name, entry), frame in zip(entries, _frames(entries), strict=True):
@@ -131,6 +145,7 @@ def _laya(path: Path, entries: list[Entry], meta: dict[str, Any]) -> Reading:
         path.stem,
         tuple(SheetPage(file.strip(), UNKNOWN_SIZE) for file in files),
         tuple(frames),
+        tuple(_clips(document)),
         scale=reading.scale(meta.get("scale", 1)),
         settings=reading.settings("laya", _is_premultiplied(meta)),
     )

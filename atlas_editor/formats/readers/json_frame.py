@@ -20,16 +20,16 @@ def read_rect(table: dict[str, Any]) -> Rect:
     return Rect(pixels(table["x"]), pixels(table["y"]), *read_size(table))
 
 
-def read_frame(name: str, entry: dict[str, Any], page: int) -> Frame:
+def read_frame(name: str, entry: dict[str, Any], page: int, border_scale: float = 1) -> Frame:
     with part(f"the sprite {quoted(name)}"):
         frame = _placed(name, entry, page)
         origin = entry.get("anchor") or entry.get("pivot")
-        original = read_size(entry["originalSize"]) if "originalSize" in entry else None
+        original = entry.get("originalSize")
         frame = replace(
             frame,
             pivot=reading.pivot(origin["x"], origin["y"]) if origin else None,
-            borders=_borders(entry, frame.canvas),
-            original_size=original if original and original.area else None,
+            borders=_borders(entry, frame.canvas, border_scale),
+            original_size=reading.original_size(original["w"], original["h"]) if original else None,
             additive=entry.get("blend") == "add",
         )
         if "triangles" not in entry:
@@ -51,9 +51,10 @@ def _placed(name: str, entry: dict[str, Any], page: int) -> Frame:
     return reading.frame(name, page, box.x, box.y, orientation, kept, canvas)
 
 
-def _borders(entry: dict[str, Any], canvas: Size) -> Borders | None:
+def _borders(entry: dict[str, Any], canvas: Size, scale: float) -> Borders | None:
     if "borders" in entry:
-        return reading.borders((entry["borders"][side] for side in Borders._fields), canvas)
+        insets = (reading.number(entry["borders"][side]) for side in Borders._fields)
+        return reading.borders((round(inset * scale) for inset in insets), canvas)
     if "scale9Borders" in entry:
         return reading.borders_round(read_rect(entry["scale9Borders"]), canvas)
     if grid := entry.get("sizeGrid"):

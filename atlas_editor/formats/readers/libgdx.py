@@ -10,6 +10,7 @@ from atlas_editor.formats.readers import reading
 from atlas_editor.formats.readers.reading import UNKNOWN_SIZE, Reading, part, pixels, quoted
 from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
 from atlas_editor.geometry import Orientation, Rect
+from atlas_editor.sprites.clips import DEFAULT_FPS, Clip
 
 _TURNS = {
     "false": Orientation.UPRIGHT,
@@ -38,7 +39,7 @@ class _Block:
 def read(path: Path) -> Reading:
     pages: list[SheetPage] = []
     frames: list[Frame] = []
-    indexed: dict[str, dict[int, str]] = {}
+    indexed: dict[str, dict[int, tuple[str, float]]] = {}
     premultiplied, scale = set(), 1.0
     for block in _blocks(read_text(path)):
         sort = "page" if block.is_page else "sprite"
@@ -51,21 +52,25 @@ def read(path: Path) -> Reading:
             name = block.name
             if (index := int(block.values.get("index", -1))) >= 0:
                 # The packer took this number off the file's name.
-                name = indexed.setdefault(name, {})[index] = f"{name}_{index}"
+                name = f"{name}_{index}"
+                time = reading.number(block.values.get("duration", 1000 / DEFAULT_FPS))
+                indexed.setdefault(block.name, {})[index] = name, time
             frames.append(_frame(name, block, len(pages) - 1))
             reading.check_frame_count(len(frames))
     if len(premultiplied) > 1:
         raise AtlasError("has premultiplied pages and others. Export them all one way.")
-    clips = (
-        reading.clip(name, (by_index[index] for index in sorted(by_index)))
-        for name, by_index in indexed.items()
-        if len(by_index) > 1
-    )
-    settings = reading.settings("libgdx" if indexed else "spine", True in premultiplied)
+    with part("its numbered sprites"):
+        clips = [_clip(name, by_index) for name, by_index in indexed.items() if len(by_index) > 1]
+    settings = reading.settings("libgdx", True in premultiplied)
     name = path.name.removesuffix(".txt").rpartition(".")[0]
     return Reading(
         "libGDX or Spine", Sheet(name, tuple(pages), tuple(frames), tuple(clips), scale, settings)
     )
+
+
+def _clip(name: str, by_index: dict[int, tuple[str, float]]) -> Clip:
+    names, times = zip(*(by_index[index] for index in sorted(by_index)), strict=True)
+    return reading.clip(name, names, times)
 
 
 def _blocks(source: str) -> Iterator[_Block]:
@@ -110,6 +115,12 @@ def _frame(name: str, block: _Block, page: int) -> Frame:
     if (turn := block.values.get("rotate", "false").lower()) not in _TURNS:
         raise ValueError(f"it is turned by {quoted(turn)}, which is no quarter turn")
     frame = reading.frame(name, page, x, y, _TURNS[turn], kept, canvas)
+    if has("originalSize"):
+        frame = replace(
+            frame, original_size=reading.original_size(*block.numbers("originalSize", 2))
+        )
+    if reading.flag(block.values.get("additive", False)):
+        frame = replace(frame, additive=True)
     if not has("split"):
         return frame
     left, right, top, bottom = block.numbers("split", 4)

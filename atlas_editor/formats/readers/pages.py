@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from atlas_editor.errors import AtlasError
+from atlas_editor.formats.readers.clip_files import find_clip_file, read_clip_file
 from atlas_editor.formats.readers.data_file import is_data_file, read_data_file
 from atlas_editor.formats.readers.reading import Reading, check_frame_count, naming
 from atlas_editor.formats.readers.references import referred
@@ -21,16 +22,20 @@ _SCALE = re.compile(r"@([0-9]+(?:\.[0-9]+)?)x")
 
 
 def read_atlas(path: Path) -> tuple[Reading, tuple[Path, ...]]:
-    """One reading of every page, and the data file of each page."""
+    """One reading of every page; and the data file of each page, then that of the clips if any."""
     notes: list[str] = []
     if path.name.lower().endswith(manifest.SUFFIX):
         path = _listed_file(path, notes)
     files = _data_files(path, notes)
     whole = _joined(files)
+    read = [file for file, one in files.items() for _ in one.sheet.pages]
+    if clip_file := find_clip_file(path, whole.sheet):
+        whole = replace(whole, sheet=replace(whole.sheet, clips=read_clip_file(clip_file)))
+        read.append(clip_file)
     with naming(path):
         check_frame_count(len(whole.sheet.frames))
         whole = repaired(replace(whole, notes=(*notes, *whole.notes)))
-    return whole, tuple(file for file, one in files.items() for _ in one.sheet.pages)
+    return whole, tuple(read)
 
 
 def _listed_file(record: Path, notes: list[str]) -> Path:
@@ -45,7 +50,9 @@ def _listed_file(record: Path, notes: list[str]) -> Path:
         order = FORMATS.index(folder) if folder in FORMATS else 0
         return bool(written), -float(written[1] if written else 1), order, name.count(".")
 
-    names = sorted((name for name in found.files if is_data_file(Path(name))), key=natural_key)
+    names = sorted(
+        (name for name in found.files if is_data_file(record.parent / name)), key=natural_key
+    )
     if not names:
         raise AtlasError(
             f"{record} lists no data file that can be read back. Export the atlas as json too."
@@ -53,7 +60,9 @@ def _listed_file(record: Path, notes: list[str]) -> Path:
     best = min(names, key=rank)
     if len(found.layouts) > 1:
         notes.append(f"The export has several formats or scales. {best} is the one that is read.")
-    return referred(record, best)
+    # All are looked for, since a missing page would only end the run of numbered files early.
+    pages = [referred(record, name) for name in names if rank(name) == rank(best)]
+    return pages[0]
 
 
 def _data_files(path: Path, notes: list[str]) -> dict[Path, Reading]:

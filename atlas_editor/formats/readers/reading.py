@@ -105,6 +105,12 @@ def size(width: Any, height: Any) -> Size:
     return found
 
 
+def original_size(width: Any, height: Any) -> Size:
+    if not (found := size(width, height)).area:
+        raise ValueError(f"{found} is not an original size")
+    return found
+
+
 def pivot(x: Any, y: Any) -> Pivot:
     try:
         return declarations(Rule)["pivot"].parse((round(number(x), 9), round(number(y), 9)))
@@ -175,9 +181,14 @@ def clip(name: str, frames: Iterable[str], times: Iterable[Any] = (), loop: bool
     shown = tuple(map(number, times)) or (1000 / DEFAULT_FPS,) * len(names)
     if not names or not text(name):
         raise ValueError("it has no name or no frames")
-    if not 1 <= min(shown) <= max(shown) <= _LONGEST_FRAME_MILLISECONDS:
-        raise ValueError(f"a frame must show for 1 to {_LONGEST_FRAME_MILLISECONDS:,} ms")
-    return Clip(name, names, shown, round(1000 / min(shown), 3), loop, guessed=False)
+    if len(shown) != len(names) or not 1 <= min(shown) <= _LONGEST_FRAME_MILLISECONDS:
+        raise ValueError(f"each frame must have a time, of 1 to {_LONGEST_FRAME_MILLISECONDS:,} ms")
+    fps = float(f"{1000 / min(shown):.5g}")
+    # A file holds a twelfth of a second only to a few digits.
+    exact = tuple(
+        1000 / fps if time % 1 and abs(time - 1000 / fps) < 0.01 else time for time in shown
+    )
+    return Clip(name, names, exact, round(fps, 3), loop, guessed=False)
 
 
 def check_frame_count(count: int) -> None:

@@ -43,7 +43,13 @@ def _frame(values: Mapping[str, str]) -> Frame:
         frame = reading.frame(
             values["name"], 0, values["x"], values["y"], orientation, kept, canvas
         )
-        x, y = (number(values.get(key, 0)) for key in ("pivotX", "pivotY"))
+        if "originalWidth" in values:
+            original = reading.original_size(values["originalWidth"], values["originalHeight"])
+            frame = replace(frame, original_size=original)
+        if values.get("blend") == "add":
+            frame = replace(frame, additive=True)
+        # Starling takes 0,0 for no pivot, so tools write the corner as a little more.
+        x, y = (round(number(values.get(key, 0)), 3) for key in ("pivotX", "pivotY"))
         if not values.keys() & {"pivotX", "pivotY"} or not canvas.area:
             return frame
         return replace(frame, pivot=reading.pivot(x / canvas.width, y / canvas.height))

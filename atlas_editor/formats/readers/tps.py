@@ -5,13 +5,17 @@ from typing import Any
 from xml.etree.ElementTree import Element
 
 from atlas_editor.errors import AtlasError
+from atlas_editor.files import read_bytes
 from atlas_editor.formats.readers.reading import number
 from atlas_editor.formats.readers.xml_text import read_xml
 
 Table = dict[str, Any]
+_BINARY = b"\0\0\0\x1a" + "TexturePacker".encode("utf-16-be")
 
 
 def read_tps(path: Path) -> Table:
+    if read_bytes(path).startswith(_BINARY):
+        raise AtlasError("has the binary form of TexturePacker 2. Save it with a later version.")
     settings = read_xml(path).find("struct[@type='Settings']")
     if settings is None:
         raise AtlasError("is no TexturePacker project: it has no settings. Save it again.")

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.formats.format import format_named
@@ -132,7 +133,7 @@ def _ignored(written: str, folder: Path, spec: AtlasSpec) -> str | None:
 
 def _rules(table: Table, folder: Path, spec: AtlasSpec, notes: list[str]) -> Rules:
     common = table.get("globalSpriteSettings", {})
-    usual = common.get("defaultPivotPoint") or _NAMED_PIVOTS.get(common.get("pivotPoint"))
+    usual: Any = common.get("defaultPivotPoint") or _NAMED_PIVOTS.get(common.get("pivotPoint"))
     has_pivots = common.get("writePivotPoints", usual != (0.5, 0.5)) and usual is not None
     rules = {}
     for written, own in table.get("individualSpriteSettings", {}).items():

@@ -27,7 +27,7 @@ _ALPHA = {
     "ClearTransparentPixels": "bleed", "ReduceBorderArtifacts": "bleed",
     "KeepTransparentPixels": "keep", "PremultiplyAlpha": "premultiply",
 }  # fmt: skip
-_NEEDS_NO_EQUAL = {
+_NEEDS_NO_EQUAL: dict[str, tuple[object, ...]] = {
     "outputFormat": ("RGBA8888", "RGB888", "INDEXED"),
     "autoAliasEnabled": (True,),
     "backgroundColor": (0,),
