@@ -8,6 +8,7 @@ from atlas_editor.errors import AtlasError, did_you_mean, summarise
 from atlas_editor.geometry import Size
 from atlas_editor.pipeline.atlas import BYTES_A_PIXEL, Atlas
 from atlas_editor.pipeline.inputs import find_files, load_inputs
+from atlas_editor.pipeline.tracing import pages_by_name
 from atlas_editor.pipeline.variant import variants
 from atlas_editor.project.spec import AtlasSpec
 from atlas_editor.runtime.simulation import Run
@@ -66,11 +67,7 @@ def loose_cost(trace: Trace, sizes: Mapping[str, Size]) -> Cost:
 def packed_cost(trace: Trace, sizes: Mapping[str, Size], atlas: Atlas) -> Cost:
     """A page is uploaded whole, when it is first drawn from."""
     page_bytes = {number: size.area * BYTES_A_PIXEL for number, size in enumerate(atlas.pages)}
-    return _static_cost(trace, sizes, pages_by_name(atlas), page_bytes)
-
-
-def pages_by_name(atlas: Atlas) -> dict[str, int]:
-    return {name: place.page for name in atlas.cast.sprites if (place := atlas.placement(name))}
+    return _static_cost(trace, sizes, pages_by_name(atlas.cast, atlas.layout), page_bytes)
 
 
 def run_cost(run: Run) -> Cost:

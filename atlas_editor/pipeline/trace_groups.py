@@ -30,7 +30,8 @@ def fewest_draw_calls(
     if len(plain.pages) < 2 or settings.grid:
         return plain
     links = find_links(trace, {name: i for name, i in item_of.items() if plain.placements[i]})
-    best, fewest = plain, _page_changes(links, plain)
+    before = _page_changes(links, plain)
+    best, fewest = plain, before
     kept = any(item.pinned for item in items)
     for share in _SHARES[: 1 if kept else None]:
         if not fewest:
@@ -42,7 +43,7 @@ def fewest_draw_calls(
             continue
         if (changes := _page_changes(links, layout)) < fewest:
             best, fewest = replace(layout, split_groups=split), changes
-        if layout.split_groups == split:
+        if layout.split_groups == split and fewest <= before / 2:
             break
     return best
 

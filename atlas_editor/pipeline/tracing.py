@@ -1,6 +1,7 @@
 """Laying out an atlas so that sprites which a trace draws together share a page."""
 
 from collections.abc import Callable
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -16,6 +17,12 @@ if TYPE_CHECKING:
 Items = tuple[Item, ...]
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class TracedLayout(Layout):
+    plain: Layout
+    """What it would have been without the trace."""
+
+
 def lay_out_by_trace(
     items: Items, cast: Cast, variant: Variant, lay_out: Callable[[Items], Layout], memo: Memo
 ) -> Layout:
@@ -25,11 +32,17 @@ def lay_out_by_trace(
     from atlas_editor.pipeline.trace_groups import fewest_draw_calls
 
     trace, plain = trace_for(cast, variant.settings.trace), lay_out(items)
-    return memo.get(
-        "traced",
-        (trace, plain, cast),
-        lambda: fewest_draw_calls(items, plain, trace, cast.region_of, variant.layout, lay_out),
-    )
+
+    def follow() -> Layout:
+        best = fewest_draw_calls(items, plain, trace, cast.region_of, variant.layout, lay_out)
+        return TracedLayout(**{f.name: getattr(best, f.name) for f in fields(best)}, plain=plain)
+
+    return memo.get("traced", (trace, plain, cast, items, variant.layout), follow)
+
+
+def pages_by_name(cast: Cast, layout: Layout) -> dict[str, int]:
+    places = ((name, layout.placements[region]) for name, region in cast.region_of.items())
+    return {name: place.page for name, place in places if place}
 
 
 def trace_for(cast: Cast, path: Path) -> "Trace":

@@ -54,19 +54,18 @@ def find_links(trace: Trace, number_of: Mapping[str, int]) -> Links:
 def cluster(links: Links, areas: Numbers, start: Numbers, most_area: float) -> Numbers:
     """For each thing, the number of its cluster. Those with the same `start` stay together.
 
-    In each round, clusters join their closest neighbour, closest first. Closeness is links for
-    each pair of members, so a screen is whole before a much drawn neighbour takes part of it.
+    In each round, clusters join their closest neighbour, closest first. Closeness is links over
+    mean area: a small sprite saves as many draw calls as a large one, and takes less of the page.
     """
     owner = start.copy()
     while True:
         area = np.bincount(owner, areas, len(owner))
-        members = np.bincount(owner, minlength=len(owner))
         links = links.between(owner)
         links = Links(*(c[area[links.first] + area[links.second] <= most_area] for c in links))
         if not len(links.times):
             return owner
         one, other, times = links.both_ways()
-        closest_first = np.argsort(-times / (members[one] * members[other]), kind="stable")
+        closest_first = np.argsort(-times / np.sqrt(area[one] * area[other]), kind="stable")
         _, each = np.unique(one[closest_first], return_index=True)
         # The weaker half wait, as they may have a better neighbour once the others have joined.
         chosen = closest_first[np.sort(each)[: (len(each) + 1) // 2]]
