@@ -23,7 +23,7 @@ _NEVER = 1 << 60
 
 
 @njit("i8(i4[:, ::1], i8, i8, i8)", nogil=True, cache=True)
-def _turn(vertices: Ints, a: int, b: int, c: int) -> int:
+def turn(vertices: Ints, a: int, b: int, c: int) -> int:
     """Twice a triangle's area: positive if c lies on the inner side of an edge from a to b."""
     u, v, w = np.uint64(a), np.uint64(b), np.uint64(c)
     x, y = vertices[u, X], vertices[u, Y]
@@ -45,10 +45,10 @@ def _is_free(vertices: Ints, count: int, a: int, b: int, tip: int, c: int, d: in
         y0, y1 = vertices[start, Y], vertices[np.uint64(end), Y]
         if max(y0, y1) < top or min(y0, y1) > bottom or vertices[start, RING] < 0:
             continue
-        before, after = _turn(vertices, a, tip, start), _turn(vertices, tip, b, start)
+        before, after = turn(vertices, a, tip, start), turn(vertices, tip, b, start)
         own = (start == a) | (start == b) | (start == c) | (start == d) | (start == tip)
         if (
-            min(before, after, _turn(vertices, b, a, start)) >= 0
+            min(before, after, turn(vertices, b, a, start)) >= 0
             and left <= x0 <= right
             and top <= y0 <= bottom
             and not own
@@ -56,13 +56,13 @@ def _is_free(vertices: Ints, count: int, a: int, b: int, tip: int, c: int, d: in
             return False
         # An edge of the step's own may run through the tip. No other may.
         slack = own and ((end == a) | (end == b) | (end == c) | (end == d))
-        side = _turn(vertices, start, end, tip)
+        side = turn(vertices, start, end, tip)
         if (
-            before * _turn(vertices, a, tip, end) < 0
-            and side * _turn(vertices, start, end, a) <= -int(slack)
+            before * turn(vertices, a, tip, end) < 0
+            and side * turn(vertices, start, end, a) <= -int(slack)
         ) or (
-            after * _turn(vertices, tip, b, end) < 0
-            and side * _turn(vertices, start, end, b) <= -int(slack)
+            after * turn(vertices, tip, b, end) < 0
+            and side * turn(vertices, start, end, b) <= -int(slack)
         ):
             return False
     return True
@@ -74,11 +74,11 @@ def _best_tip(vertices: Ints, tip: int, a: int, width: int, height: int, price: 
     b = vertices[a, NEXT]
     c = vertices[b, NEXT]
     d = vertices[c, NEXT]
-    from_a, from_b = _turn(vertices, c, d, a), _turn(vertices, c, d, b)
+    from_a, from_b = turn(vertices, c, d, a), turn(vertices, c, d, b)
     if from_a == from_b or d == a:
         return _NEVER
     along = from_a / (from_a - from_b)
-    exact = (along - 1) * _turn(vertices, a, b, c)
+    exact = (along - 1) * turn(vertices, a, b, c)
     if along < 0 or not 0 <= exact <= price:
         return _NEVER
     near_x = math.floor(vertices[a, X] + along * (vertices[b, X] - vertices[a, X]))
@@ -87,8 +87,8 @@ def _best_tip(vertices: Ints, tip: int, a: int, width: int, height: int, price: 
     for y in range(max(near_y - 1, 0), min(near_y + 2, height) + 1):
         for x in range(max(near_x - 1, 0), min(near_x + 2, width) + 1):
             vertices[tip, X], vertices[tip, Y] = x, y
-            first, last = _turn(vertices, a, b, tip), _turn(vertices, c, d, tip)
-            middle = _turn(vertices, b, c, tip)
+            first, last = turn(vertices, a, b, tip), turn(vertices, c, d, tip)
+            middle = turn(vertices, b, c, tip)
             if max(first, last) <= 0 and middle < 0 and -(first + middle + last) < best:
                 best, best_x, best_y = -(first + middle + last), x, y
     vertices[tip, X], vertices[tip, Y] = best_x, best_y
@@ -109,7 +109,7 @@ def _thin(vertices: Ints, count: int, width: int, height: int, price: int) -> in
         b = vertices[a, NEXT]
         c = vertices[b, NEXT]
         d = vertices[c, NEXT]
-        fill = -_turn(vertices, a, b, c)
+        fill = -turn(vertices, a, b, c)
         extend = _best_tip(vertices, count, a, width, height, price) if fill else _NEVER
         if (
             extend <= price
@@ -135,7 +135,7 @@ def _bridge(vertices: Ints, count: int, price: int) -> int:
         for c in range(count):
             if vertices[c, RING] != vertices[a, RING]:
                 d = vertices[c, NEXT]
-                near, far = _turn(vertices, a, b, d), _turn(vertices, c, d, b)
+                near, far = turn(vertices, a, b, d), turn(vertices, c, d, b)
                 # Its length counts too: however thin, a bridge keeps other sprites out.
                 span = abs(vertices[b, X] - vertices[d, X]) + abs(vertices[b, Y] - vertices[d, Y])
                 cost = 4 * span - near - far
@@ -201,7 +201,7 @@ def coarsen(
             _gather(vertices, count, history[used:])
             area = 0
             for a in range(count):
-                area += _turn(vertices, a, vertices[a, NEXT], 0)
+                area += turn(vertices, a, vertices[a, NEXT], 0)
             stages[recorded, 0], stages[recorded, 1], stages[recorded, 2] = used, count, area
             recorded, used = recorded + 1, used + count
         if count == 3 or price > 2 * width * height:

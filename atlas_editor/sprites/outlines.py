@@ -1,5 +1,6 @@
 """The outlines that a sprite could have, from close-fitting to coarse."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -37,6 +38,7 @@ class Outlines:
     size: Size
     areas: dict[int, float]
     """The pixels that each encloses, by its number of vertices, fewest first."""
+    _cells: Callable[[int], NDArray[np.uint8]]
     _starts: dict[int, int]
     _history: NDArray[np.int32]
     _last: dict[int, Shape] = field(default_factory=dict)
@@ -48,8 +50,10 @@ class Outlines:
         from mapbox_earcut import triangulate_int32
 
         from atlas_editor.sprites.contour_kernels import NEXT, touch
+        from atlas_editor.sprites.tighten_kernels import tighten
 
-        rows = self._history[self._starts[count] :][:count]
+        rows = self._history[self._starts[count] :][:count].copy()
+        saved = tighten(rows, self._cells(0), np.zeros(count, np.uint8))
         vertices, parts = np.ascontiguousarray(rows[:, :2]), []
         for end, start in enumerate(rows[:, NEXT].tolist(), 1):
             if start < end:
@@ -58,7 +62,7 @@ class Outlines:
         triangles = np.concatenate(parts).reshape(-1, 3)
         mask = np.zeros(self.size[::-1], np.bool_)
         touch(vertices[triangles], mask)
-        shape = Shape(vertices, triangles, self.areas[count], Mask(mask))
+        shape = Shape(vertices, triangles, self.areas[count] - saved / 2, Mask(mask))
         self._last.clear()
         self._last[count] = shape
         return shape
@@ -70,14 +74,18 @@ def find_outlines(pixels: Pixels, least_word: int, margin: int) -> Outlines | No
     from atlas_editor.sprites.outline_kernels import coarsen
 
     size = size_of(pixels)
+
+    def marked(shift: int) -> NDArray[np.uint8]:
+        cells = np.zeros([(side - 1 >> shift) + 3 for side in size[::-1]], np.uint8)
+        mark(as_words(pixels), least_word, margin, shift, cells)
+        return cells
+
     vertices = np.empty((_MOST_CORNERS + 1, 4), np.int32)
     # A ragged edge is traced on coarser cells, since the work grows as the square of its corners.
     count, shift = -1, -1
     while count < 0:
         shift += 1
-        cells = np.zeros([(side - 1 >> shift) + 3 for side in size[::-1]], np.uint8)
-        mark(as_words(pixels), least_word, margin, shift, cells)
-        count = trace(cells, shift, *size, vertices[:-1])
+        count = trace(marked(shift), shift, *size, vertices[:-1])
     if not count:
         return None
     history = np.empty((count * len(_PRICES), 4), np.int32)
@@ -94,6 +102,7 @@ def find_outlines(pixels: Pixels, least_word: int, margin: int) -> Outlines | No
     return Outlines(
         size,
         {corners: area for _, corners, area in paying},
+        marked,
         {corners: start for start, corners, _ in paying},
         history[: paying[0][0] + paying[0][1]].copy(),
     )

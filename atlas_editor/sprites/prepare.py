@@ -57,8 +57,7 @@ def prepare(
 def _outlines(pixels: Pixels, settings: SpriteSettings) -> Outlines | None:
     any_colour = settings.keep_hidden_colour and not settings.trim_threshold
     least = 1 if any_colour else (settings.trim_threshold + 1) * LEAST_VISIBLE
-    # Filtering spreads a pixel into the next one, so a mesh without a margin would cut hard edges.
-    return find_outlines(pixels, least, max(settings.trim_margin, 1))
+    return find_outlines(pixels, least, settings.trim_margin)
 
 
 def _borders(image: SourceImage, maps: list[Pixels], rule: Rule, hidden: bool) -> Borders | None:
