@@ -11,7 +11,7 @@ def reading(file: str) -> Iterator[None]:
     """Report a ValueError as a damaged file, so that what is in it is not written over."""
     try:
         yield
-    except ValueError as problem:
+    except (ValueError, RecursionError) as problem:
         raise AtlasError(
             f"{file} in the output folder cannot be updated: {problem}. Restore it, or delete it "
             "and lose the ids and settings in it."

@@ -19,7 +19,7 @@ def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
     files: dict[str, bytes] = {}
     for name, page, frames in zip(names, sheet.pages, sheet.frames_by_page(), strict=True):
         entries = {frame.name: _entry(frame, sheet.scale) for frame in frames}
-        meta = meta_entry(sheet, page) | {"image": url(page.file)}
+        meta = meta_entry(sheet, page) | {"image": url(page.file), "target": "pixi"}
         # Pages that list each other wait for each other when a game loads both at once.
         if name == names[0] and len(names) > 1:
             meta["related_multi_packs"] = [url(other) for other in names[1:]]

@@ -9,7 +9,7 @@ def resource(path):
     head, body = path.read_text("utf-8").split("[resource]\n")
     links = {
         number: str((path.parent / json.loads(target)).resolve())
-        for target, number in re.findall(r'\[ext_resource .*path=(".*") id="?(\w+)"?\]', head)
+        for target, number in re.findall(r'\[ext_resource .*path=("[^"]*").* id="?(\w+)"?\]', head)
     }
     body = re.sub(r'ExtResource\( ?"?(\w+)"? ?\)', lambda m: json.dumps(links[m[1]]), body)
     body = re.sub(r"(?:Rect2|Vector2)\((.*?)\)", r"[\1]", body).replace(': &"', ': "')

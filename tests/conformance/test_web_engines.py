@@ -1,0 +1,69 @@
+"""PixiJS 8, Phaser 3 and 4 and the Spine runtime load our exports in Chromium, and draw them."""
+
+import numpy as np
+import pytest
+
+from atlas_editor.animation import load_effect
+from tests.conformance.browser import open_browser
+from tests.conformance.stage import BACKGROUND, HEIGHT, WIDTH, assert_close, empty_scene, export
+from tests.support.art import noise, save, solid
+
+pytestmark = pytest.mark.external
+PLAYERS = [("pixi", "pixi"), ("phaser3", "phaser"), ("phaser4", "phaser")]
+SPARKS = """<particleEmitterConfig>
+  <texture name="spark.png"/> <emitterType value="0"/> <duration value="-1"/>
+  <maxParticles value="40"/> <particleLifeSpan value="0.5"/>
+  <speed value="70"/> <speedVariance value="20"/> <angle value="60"/> <angleVariance value="40"/>
+  <gravity x="30" y="0"/> <startParticleSize value="14"/> <finishParticleSize value="5"/>
+  <startColor red="1" green="0.6" blue="0.2" alpha="0.7"/>
+  <finishColor red="0.8" green="0.1" blue="0.4" alpha="0.1"/>
+  <blendFuncSource value="770"/> <blendFuncDestination value="{destination}"/>
+</particleEmitterConfig>"""
+
+
+@pytest.fixture(scope="module")
+def draw(tmp_path_factory):
+    with open_browser(tmp_path_factory.mktemp("profile")) as draw:
+        yield draw
+
+
+@pytest.mark.parametrize(("engine", "format"), PLAYERS)
+def test_sprites_are_drawn_as_their_sources_and_a_clip_plays(engine, format, draw, art, out):
+    stage = export(format, art, out, name="ü #1")
+    stage.assert_drawn(draw(engine, out, stage.scene("ü #1")))
+
+
+def test_pixi_draws_a_double_scale_variant_at_the_same_size(draw, art, out):
+    stage = export("pixi", art, out, scale=2)
+    stage.assert_drawn(draw("pixi", out, stage.scene("art@2x", scale=2)))
+
+
+def test_pixi_draws_premultiplied_webp_pages(draw, art, out):
+    stage = export("pixi", art, out, alpha="premultiply", image="webp")
+    stage.assert_drawn(draw("pixi", out, stage.scene("art", premultiplied=True)))
+
+
+def test_spine_draws_a_skeleton_of_our_regions(draw, art, out):
+    stage = export("spine", art, out, rename=lambda name: name.removesuffix(".png"))
+    assert "rotate:true" in (out / "art.atlas").read_text("utf-8")
+    stage.assert_drawn(draw("spine", out, stage.scene("art")))
+
+
+@pytest.mark.parametrize(("engine", "format"), PLAYERS)
+@pytest.mark.parametrize("destination", [1, 771], ids=["additive", "normal"])
+def test_a_baked_effect_plays_as_the_live_one(engine, format, destination, draw, art, out, cli):
+    save(art, {"spark.png": noise(8, 8)})
+    (effect := art / "sparks.pex").write_text(SPARKS.format(destination=destination))
+    done = cli("bake", effect, "-o", out, "--format", format, "--fps", 20, "--frames", 10)
+    assert done.exit_code == 0, done.output
+
+    # The middle of each frame's time, on past the end of the loop.
+    scene = empty_scene("sparks", [25 + 50 * frame for frame in range(12)])
+    shots = draw(engine, out, scene | {"clips": [{"name": "sparks", "x": 90, "y": 70}]})
+    live = load_effect(effect, fps=20, frames=10)
+    for frame, shot in enumerate(shots):
+        screen = solid(WIDTH, HEIGHT, BACKGROUND)
+        live.render(frame % 10).paint(screen, 90, 70)
+        assert np.any(screen != BACKGROUND, axis=2).sum() > 500
+        assert_close(shot, screen, 2)
+    assert len({shot.tobytes() for shot in shots}) == 10

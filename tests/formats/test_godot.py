@@ -1,0 +1,142 @@
+"""A second export over files as Godot 4's editor saves them. Godot 3 itself runs in conformance."""
+
+import pytest
+
+from atlas_editor import AtlasError, Rule, Rules, Settings, pack
+from tests.formats.independent.godot import read, resource
+from tests.support.art import noise, save
+
+RUN = {f"run_{n}.png": noise(5, 5, n) for n in range(3)}
+SPRITE = """\
+[gd_resource type="AtlasTexture" format=3 uid="uid://b1sprite"]
+
+[ext_resource type="Texture2D" uid="uid://c2page" path="res://out/art-0.png" id="1_k3x"]
+
+[resource]
+resource_name = "a = [\\"first\\"
+frame"
+atlas = ExtResource("1_k3x")
+region = Rect2({})
+filter_clip = true
+"""
+CLIPS = """\
+[gd_resource type="SpriteFrames" format=3 uid="uid://d3clips"]
+
+[ext_resource type="Texture2D" uid="uid://b1sprite" path="res://out/art.sprites/run_0.tres" id="2"]
+[ext_resource type="Texture2D" uid="uid://e4logo" path="res://logo.png" id="3"]
+
+[resource]
+animations = [{
+"frames": [{
+"duration": 2.0,
+"texture": ExtResource("3")
+}],
+"loop": 0,
+"name": &"mine, too",
+"speed": 5.0
+}, {
+"frames": [{
+"duration": 1.0,
+"texture": ExtResource("2")
+}],
+"loop": 0,
+"name": &"run",
+"speed": 7.0
+}]
+metadata/atlas_clips = {
+"run": "12.0 true"
+}
+"""
+IMPORT = """\
+[remap]
+
+importer="texture"
+uid="uid://c2page"
+metadata={{
+"vram_texture": false
+}}
+
+[params]
+
+compress/mode=0
+process/fix_alpha_border={}
+"""
+
+
+@pytest.fixture
+def export(art, out):
+    save(art, RUN)
+    return lambda rule=None, **settings: pack(
+        art, out, Settings(format="godot4", **settings), rules=Rules({"*": rule} if rule else {})
+    )
+
+
+def animations(out):
+    return {one["name"]: one for one in resource(out / "art.clips.tres")["animations"]}
+
+
+def test_only_the_region_of_a_saved_sprite_changes(export, out):
+    export()
+    (file := out / "art.sprites/run_0.tres").write_text(SPRITE.format("0, 0, 1, 1"))
+    assert not export(border=3, grid=True).notes
+    assert file.read_text() == SPRITE.format("3, 3, 5, 5")
+    assert not export(border=3, grid=True).written
+
+
+def test_the_uid_of_another_page_does_not_stay(export, out):
+    export()
+    (file := out / "art.sprites/run_2.tres").write_text(SPRITE.format("0, 0, 1, 1"))
+    export(max_size=8, grid=True)
+    assert 'uid="uid://b1sprite"' in file.read_text()
+    assert "c2page" not in file.read_text()
+    assert 'path="../art-2.png"' in file.read_text()
+
+
+def test_the_artists_animations_stay_and_so_does_a_speed_until_a_rule_changes_it(export, out):
+    export()
+    (out / "art.clips.tres").write_text(CLIPS)
+    export()
+    text, run = (out / "art.clips.tres").read_text(), animations(out)["run"]
+    assert all(uid in text for uid in ("d3clips", "b1sprite", "e4logo"))
+    assert (run["speed"], run["loop"]) == (7, 0)
+    files = [frame["texture"].rpartition("/")[2] for frame in run["frames"]]
+    assert files == ["run_0.tres", "run_1.tres", "run_2.tres"]
+
+    export(Rule(fps=30))
+    assert animations(out)["run"]["speed"] == 30
+    export(Rule(clip=False))
+    [mine] = animations(out).values()
+    assert (mine["name"], mine["frames"][0]["duration"]) == ("mine, too", 2)
+    assert "run_0" not in (out / "art.clips.tres").read_text()
+
+
+def test_a_clips_name_is_escaped(export, out):
+    export(Rule(clip='a "b" \\ c'))
+    export(Rule(clip='a "b" \\ c', fps=5))
+    assert [*read(out, "art").clips] == ['a "b" \\ c']
+
+
+def test_import_settings_are_edited_and_never_removed_from_under_a_page(export, out):
+    export()
+    (file := out / "art-0.png.import").write_text(IMPORT.format("true"))
+    export(alpha="keep")
+    assert file.read_text() == IMPORT.format("false")
+    export()
+    assert file.read_text() == IMPORT.format("false")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        SPRITE.replace("AtlasTexture", "Theme"),
+        SPRITE.replace("format=3", "format=2"),
+        SPRITE.replace("filter_clip", "<<<<<<< ours\n=======\nfilter_clip"),
+        SPRITE[:-22],
+    ],
+)
+def test_a_file_that_is_not_a_sprite_of_ours_is_left_alone(text, export, out):
+    export()
+    (file := out / "art.sprites/run_0.tres").write_text(text)
+    with pytest.raises(AtlasError, match=r"run_0\.tres in the output folder cannot be updated"):
+        export()
+    assert file.read_text() == text
