@@ -45,16 +45,15 @@ Exec={run} %F
 Selection=notnone
 Extensions=dir;
 """
-# In search results Nautilus passes no arguments, only a variable with a path on each line.
+# Nautilus drops % codes from a script's arguments, and in search results passes none.
 _NAUTILUS = """\
 #!/bin/sh
 # {mark}
-if [ $# = 0 ]; then
-    IFS='
+IFS='
 '
-    set -f
-    set -- ${{NAUTILUS_SCRIPT_SELECTED_FILE_PATHS:-.}}
-fi
+set -f
+[ -z "$NAUTILUS_SCRIPT_SELECTED_FILE_PATHS" ] || set -- $NAUTILUS_SCRIPT_SELECTED_FILE_PATHS
+[ $# != 0 ] || set -- .
 exec {run} "$@"
 """
 

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.geometry import Size
+from atlas_editor.project.patterns import exactly
 from atlas_editor.project.rules import Rule, Rules
 from atlas_editor.project.settings import Settings
 from atlas_editor.project.spec import AtlasSpec, Project, file_safe
@@ -15,8 +16,6 @@ from atlas_editor.sources.sidecar import named_sprites, read_sidecar
 from atlas_editor.unity.assets import asset_paths, guid_of, is_imported, root_of
 from atlas_editor.unity.sprite_atlas import SUFFIXES, SpriteAtlas, read_sprite_atlas
 from atlas_editor.wording import counted
-
-_PATTERN_SYNTAX = re.compile(r"[\\*?\[ ]")
 
 
 def open_sprite_atlas(path: Path) -> Project:
@@ -74,7 +73,7 @@ def _patterns(others: list[str], members: list[str]) -> tuple[str, ...]:
     """Excludes for the files that are no members, by whole folders where that will do."""
     needed = {folder for name in members for folder in _folders(name)}
     topmost = {next((f for f in _folders(name) if f not in needed), name) for name in others}
-    return tuple("/" + _PATTERN_SYNTAX.sub(r"\\\g<0>", name) for name in sorted(topmost))
+    return tuple(map(exactly, sorted(topmost)))
 
 
 def _folders(name: str) -> Iterator[str]:

@@ -115,7 +115,7 @@ def test_the_nautilus_script_passes_names_on_intact(home, art, recorder, folders
     subprocess.run([script, *AWKWARD_NAMES], cwd=art, check=True)
     assert recorder.opened() == folders
     found = {**os.environ, "NAUTILUS_SCRIPT_SELECTED_FILE_PATHS": "\n".join(folders) + "\n"}
-    subprocess.run([script], env=found, check=True)
+    subprocess.run([script, "mangled"], env=found, check=True)
     assert recorder.opened() == folders
 
 
