@@ -6,19 +6,39 @@ from typing import TYPE_CHECKING, Any
 __version__ = "0.1.0"
 
 if TYPE_CHECKING:
-    from atlas_editor.api import pack, preview
+    from atlas_editor.api import audit_atlas, pack, preview
+    from atlas_editor.audit.finding import Finding
+    from atlas_editor.audit.report import Audit
     from atlas_editor.errors import AtlasError
     from atlas_editor.export.report import Report
+    from atlas_editor.export.unpack import unpack
     from atlas_editor.pipeline.atlas import Atlas
     from atlas_editor.project.rules import Rule, Rules
     from atlas_editor.project.settings import Settings
 
-__all__ = ["Atlas", "AtlasError", "Report", "Rule", "Rules", "Settings", "pack", "preview"]
+__all__ = [
+    "Atlas",
+    "AtlasError",
+    "Audit",
+    "Finding",
+    "Report",
+    "Rule",
+    "Rules",
+    "Settings",
+    "audit_atlas",
+    "pack",
+    "preview",
+    "unpack",
+]
 
 # Each name is imported when first used, so that `atlas-editor --help` does not wait for numpy.
 _HOMES = {
     "pack": "api",
     "preview": "api",
+    "audit_atlas": "api",
+    "unpack": "export.unpack",
+    "Audit": "audit.report",
+    "Finding": "audit.finding",
     "AtlasError": "errors",
     "Report": "export.report",
     "Atlas": "pipeline.atlas",

@@ -3,6 +3,8 @@
 from dataclasses import replace
 from pathlib import Path
 
+from atlas_editor.audit.auditing import audit_files
+from atlas_editor.audit.report import Audit
 from atlas_editor.errors import AtlasError
 from atlas_editor.export.exporting import export
 from atlas_editor.export.report import Report
@@ -47,6 +49,18 @@ def preview(
 ) -> Atlas:
     """Lay out the first format and scale in memory. What cannot be packed is in `problems`."""
     return build_from_files(_spec(source, settings, rules, name), progress=progress)
+
+
+def audit_atlas(
+    source: str | Path,
+    settings: Settings | None = None,
+    *,
+    rules: Rules | None = None,
+    name: str | None = None,
+    progress: Progress = silent,
+) -> Audit:
+    """Find and price the waste in the first format and scale, as `atlas-editor audit` does."""
+    return audit_files(_spec(source, settings, rules, name), progress)
 
 
 def _spec(

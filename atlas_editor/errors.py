@@ -9,6 +9,10 @@ class AtlasError(Exception):
     """Bad input. The message names the file, the cause and the way out."""
 
 
+class InTheWayError(AtlasError):
+    """A file that is not ours stands where one must go, and the user may choose to replace it."""
+
+
 def did_you_mean(word: str, valid: Iterable[str]) -> str:
     """A sentence that offers the valid word nearest to a mistyped one."""
     from difflib import get_close_matches

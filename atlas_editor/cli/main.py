@@ -71,7 +71,8 @@ def run() -> NoReturn:
     # Nothing here gains from BLAS's threads, and they spin on the cores that decoding needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     try:
-        main(prog_name="atlas-editor")
+        # On Windows click expands $x, %x% and [ab]. After `--`, a path must arrive as it is.
+        main(prog_name="atlas-editor", windows_expand_args="--" not in sys.argv)
     except SystemExit as end:
         status = end.code if isinstance(end.code, int) else 1
     for stream in filter(None, (sys.stdout, sys.stderr)):

@@ -27,11 +27,19 @@ class _Declared(click.ParamType):  # type: ignore[type-arg, unused-ignore]
             self.fail(f"it {problem}", param, ctx)
 
 
+def declared_options(cls: type) -> Callable[[F], F]:
+    """Give a command an option for each declared field. Pass what it receives to `given`."""
+
+    def decorate(command: F) -> F:
+        for declaration in reversed(declarations(cls).values()):
+            command = _option(declaration)(command)
+        return command
+
+    return decorate
+
+
 def settings_options(command: F) -> F:
-    """Give a command an option for each setting. Pass what it receives to `given`."""
-    for declaration in reversed(declarations(Settings).values()):
-        command = _option(declaration)(command)
-    return command
+    return declared_options(Settings)(command)
 
 
 def given(options: Mapping[str, Any]) -> dict[str, Any]:

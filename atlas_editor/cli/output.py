@@ -26,6 +26,10 @@ def say(text: str, *, err: bool = False) -> None:
     click.echo(printable(text).encode(encoding, "replace").decode(encoding), err=err)
 
 
+def note(text: str) -> None:
+    say(f"note: {text}", err=True)
+
+
 @contextmanager
 def progress_bar() -> Iterator[Progress]:
     """Shown on standard error, if that is a terminal and the work takes a while."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from atlas_editor.cli.output import say
+from atlas_editor.cli.output import note, say
 from atlas_editor.export.report import Report
 from atlas_editor.wording import memory
 
@@ -27,8 +27,8 @@ def print_report(report: Report, *, verbose: bool = False, dry_run: bool = False
         for title, names in lists.items():
             if names:
                 say(f"  {title}: {_listed(names, verbose or dry_run)}")
-    for note in report.notes:
-        say(f"note: {note}", err=True)
+    for text in report.notes:
+        note(text)
 
 
 def _listed(names: Sequence[str], whole: bool) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from atlas_editor.errors import AtlasError, summarise
+from atlas_editor.errors import AtlasError, InTheWayError, summarise
 from atlas_editor.files import read_bytes
 from atlas_editor.hashing import digest
 from atlas_editor.project.manifest import Manifest, stays_inside
@@ -57,23 +57,24 @@ def plan(
         found = digest_on_disk(path)
         if found == content_digest(data):
             continue
-        changes.write[name] = data
-        was = name if name in previous.owned else former.get(name.casefold(), name)
-        if found is None or found in _known(was, previous) or name.endswith(merged):
-            continue
         if str(path) in sources:
             raise AtlasError(
                 f"{path} is one of the sources. Export to another folder, or use --name."
             )
+        changes.write[name] = data
+        was = name if name in previous.owned else former.get(name.casefold(), name)
+        if found is None or found in _known(was, previous) or name.endswith(merged):
+            continue
         if was in previous.owned and not overwrite:
             changes.back_up[name] = _backup_name(output, name)
         elif not overwrite:
             foreign.append(f"{path} is in the way, and no earlier export of this atlas wrote it.")
     if foreign:
-        raise AtlasError(
+        raise InTheWayError(
             f"{summarise(foreign)}\nChoose another folder or name, or use --overwrite."
         )
     _plan_leftovers(output, files, previous, changes)
+    changes.remove = [name for name in changes.remove if str(output / name) not in sources]
     return changes
 
 

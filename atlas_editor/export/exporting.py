@@ -4,7 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from atlas_editor import __version__
-from atlas_editor.errors import AtlasError
+from atlas_editor.errors import InTheWayError
 from atlas_editor.export.changes import Changes, content_digest, is_intact, plan
 from atlas_editor.export.commit import commit
 from atlas_editor.export.lock import locked
@@ -93,7 +93,7 @@ def repack_advice(atlas: Atlas, memo: Memo) -> list[str]:
 def _previous(record: Path, overwrite: bool) -> Manifest | None:
     manifest = read_manifest(record)
     if manifest is None and record.exists() and not overwrite:
-        raise AtlasError(
+        raise InTheWayError(
             f"{record} is in the way, and is another program's. "
             "Choose another folder or name, or use --overwrite."
         )

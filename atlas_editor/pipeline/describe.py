@@ -8,7 +8,7 @@ from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
 from atlas_editor.packing.model import Placement
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.cast import CLIP_GROUP
-from atlas_editor.sprites.clips import Clip
+from atlas_editor.sprites.clips import Clip, clip_notes
 from atlas_editor.sprites.sprite import Sprite
 from atlas_editor.wording import counted
 
@@ -73,7 +73,8 @@ def notes(atlas: Atlas) -> list[str]:
         found.append(f"The game must draw {counted(collapsed, 'collapsed sprite')} sliced.")
     if any(sprite.image.additive for sprite in sprites):
         found.append("Some frames are light: the game must draw them with additive blending.")
-    return found
+    found += clip_notes([(sprite.image, sprite.rule) for sprite in sprites], atlas.cast.clips)
+    return found + list(format.notes(describe(atlas, ())))
 
 
 def describe(atlas: Atlas, pages: Sequence[SheetPage]) -> Sheet:
@@ -86,7 +87,7 @@ def describe(atlas: Atlas, pages: Sequence[SheetPage]) -> Sheet:
     clips = (
         replace(clip, frames=tuple(names[frame] for frame in clip.frames))
         for clip in atlas.cast.clips
-        if not _is_split(clip, atlas)
+        if all(map(atlas.placement, clip.frames)) and not _is_split(clip, atlas)
     )
     variant = atlas.variant
     name = atlas.spec.name + variant.suffix

@@ -1,5 +1,6 @@
 """What a path that the user names stands for."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -26,9 +27,17 @@ def open_project(source: str | Path) -> Project:
     return Project((spec_for(path),))
 
 
-def open_atlases(source: str | Path, name: str | None = None) -> tuple[AtlasSpec, ...]:
-    """A source's atlases. `name` picks one of several, or names the only one."""
-    atlases = open_project(source).atlases
+def open_atlases(
+    source: str | Path, name: str | None = None, note: Callable[[str], None] = lambda text: None
+) -> tuple[AtlasSpec, ...]:
+    """A source's atlases. `name` picks one of several, or names the only one.
+
+    `note` is told what another tool's project says that has no equal here.
+    """
+    project = open_project(source)
+    atlases = project.atlases
+    for text in project.notes:
+        note(text)
     if name is None:
         return atlases
     if len(atlases) == 1:

@@ -42,11 +42,11 @@ class Variant:
 
     @property
     def suffix(self) -> str:
-        return "" if self.scale == 1 else f"@{self.scale:g}x"
+        return variant_key("", self.scale)
 
     @property
     def key(self) -> str:
-        return self.format_name + self.suffix
+        return variant_key(self.format_name, self.scale)
 
     @property
     def folder(self) -> str:
@@ -109,6 +109,10 @@ class Variant:
     def layout_digest(self) -> str:
         """Places from an earlier export hold only while this is unchanged."""
         return digest_all([self.layout, self.settings.rotate])
+
+
+def variant_key(format_name: str, scale: float) -> str:
+    return format_name if scale == 1 else f"{format_name}@{scale:g}x"
 
 
 def variants(settings: Settings) -> list[Variant]:

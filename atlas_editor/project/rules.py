@@ -10,7 +10,7 @@ from atlas_editor.geometry import Borders, Pivot, Size
 from atlas_editor.limits import MAX_SIDE, MAX_SPRITES
 from atlas_editor.project.declaration import Declared, declare
 from atlas_editor.project.kinds import ClipName, Cut, Number, Record, Switch, Text
-from atlas_editor.project.settings import SCALE
+from atlas_editor.project.settings import RESAMPLING, SCALE
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -22,6 +22,7 @@ class Rule(Declared):
     scale: float | None = declare(
         None, SCALE, "Store the sprite at this scale. The export records its original size."
     )
+    resample: str | None = declare(None, RESAMPLING, "The filter for scaling this sprite.")
     pivot: Pivot | None = declare(
         None,
         Record(Pivot, Number(-1000, 1000, whole=False)),
@@ -82,19 +83,32 @@ class Rules:
     sprites: Mapping[str, Rule] = field(default_factory=dict)
     """By the sprite's path below its source folder."""
 
-    def for_sprite(self, name: str) -> Rule:
+    def for_sprite(self, name: str, holder: str = "") -> Rule:
+        """`holder` is the file that a frame came from, whose rules reach the frame too."""
         rule = NO_RULE
         for pattern, matched in self.patterns.items():
-            if matcher((pattern,))(name):
+            matches = matcher((pattern,))
+            if matches(name) or (holder and matches(holder)):
                 rule = matched.over(rule)
+        rule = self.sprites.get(holder, NO_RULE).over(rule)
         return self.sprites.get(name, NO_RULE).over(rule)
+
+    def with_pattern(self, pattern: str, **values: Any) -> "Rules":
+        """These rules with values set, or cleared by None, for all that match a pattern."""
+        matcher((pattern,))
+        edited = {**self.patterns, pattern: replace(self.patterns.get(pattern, NO_RULE), **values)}
+        return replace(self, patterns={k: rule for k, rule in edited.items() if rule != NO_RULE})
 
     def with_sprites(self, names: Iterable[str], **values: Any) -> "Rules":
         """These rules with values set, or cleared by None, for some sprites."""
+        # Thousands of selected sprites have few distinct rules between them.
+        changed = functools.cache(lambda rule: replace(rule, **values))
         edited = dict(self.sprites)
         for name in names:
-            edited[name] = replace(edited.get(name, NO_RULE), **values)
-        return replace(self, sprites={k: rule for k, rule in edited.items() if rule != NO_RULE})
+            edited[name] = changed(edited.get(name, NO_RULE))
+        if any(value is None for value in values.values()):
+            edited = {name: rule for name, rule in edited.items() if rule != NO_RULE}
+        return replace(self, sprites=edited)
 
 
 @functools.lru_cache(maxsize=4096)

@@ -12,6 +12,7 @@ FORMATS = (
     "paper2d", "laya", "css", "template",
 )  # fmt: skip
 HEURISTICS = ("best", "short-side", "long-side", "area", "bottom-left", "contact-point")
+RESAMPLING = Choice("lanczos", "bicubic", "bilinear", "box", "nearest")
 SCALE = Number(0.01, 16, whole=False)
 
 OUTPUT, LAYOUT, SPRITES, NAMES, MAPS = "Output", "Layout", "Sprites", "Names", "Companion maps"
@@ -193,7 +194,7 @@ class Settings(Declared):
     )
     resample: str | None = declare(
         None,
-        Choice("lanczos", "bicubic", "bilinear", "box", "nearest"),
+        RESAMPLING,
         "The filter for scaling sprites.",
         SPRITES,
         automatic="lanczos; nearest for pixel art",

@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlkit
 
+from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_text, write_atomically
 from atlas_editor.project.declaration import Declared, declarations
 from atlas_editor.project.reading import RULE_TABLES, VERSION, parse_project
@@ -16,29 +17,44 @@ from atlas_editor.project.spec import AtlasSpec, Project, absolute
 Table = MutableMapping[str, Any]
 
 
-def save_project(project: Project, path: Path) -> None:
-    """A file that this version cannot read, such as a newer one, is refused untouched."""
+def save_project(project: Project, path: Path, since: Project | None = None) -> None:
+    """A file that this version cannot read, such as a newer one, is refused untouched.
+
+    With `since`, only the changes from that project are made, and others in the file stay.
+    """
     path = absolute(path)
     base = path if path.is_file() else project.path
     text = read_text(base) if base and base.is_file() else ""
-    write_atomically(path.resolve(), project_text(project, path, text).encode())
+    edited = project_text(project, path, text, since if text else None)
+    try:
+        data = edited.encode()
+    except UnicodeEncodeError:
+        raise AtlasError(
+            f"{path} cannot hold a file name that is not Unicode. Rename it."
+        ) from None
+    parse_project(edited, path)
+    write_atomically(path.resolve(), data)
 
 
-def project_text(project: Project, path: Path, before: str = "") -> str:
+def project_text(
+    project: Project, path: Path, before: str = "", since: Project | None = None
+) -> str:
     """The text of the project as a file at `path`, made by editing `before`."""
     windows_lines = "\r\n" in before
     before = before.replace("\r\n", "\n")
-    old = parse_project(before, path).atlases if before.strip() else ()
+    stored = parse_project(before, path) if before.strip() else Project(())
+    old = {spec.name: spec for spec in (since or stored).atlases}
     document = tomlkit.parse(before)
     document.setdefault("version", VERSION)
     tables = document.setdefault("atlas", tomlkit.table(is_super_table=True))
-    for name in set(tables) - {spec.name for spec in project.atlases}:
-        del tables[name]
-    stored = {spec.name: spec for spec in old}
+    for name in old.keys() - {spec.name for spec in project.atlases}:
+        tables.pop(name, None)
     for spec in project.atlases:
-        table = tables.setdefault(spec.name, tomlkit.table())
-        _edit_atlas(table, stored.get(spec.name, AtlasSpec(name=spec.name)), spec, path.parent)
-    text = tomlkit.dumps(document)
+        if spec != old.get(spec.name):
+            was = old.get(spec.name) if spec.name in tables else None
+            table = tables.setdefault(spec.name, tomlkit.table())
+            _edit_atlas(table, was or AtlasSpec(name=spec.name), spec, path.parent)
+    text = tomlkit.dumps(document).rstrip("\n") + "\n"
     return text.replace("\n", "\r\n") if windows_lines else text
 
 
@@ -54,20 +70,21 @@ def _edit_rules(
 ) -> None:
     if old == new:
         return
-    if not new:
-        del atlas[key]
-        return
     # One line for each rule keeps the file short, and two people's edits on separate lines.
     tables = atlas.setdefault(key, tomlkit.table())
     for name in old.keys() - new.keys():
-        del tables[name]
+        tables.pop(name, None)
     for name, rule in new.items():
-        if name in old:
-            _edit(tables[name], old[name], rule, folder)
+        if rule == old.get(name):
+            continue
+        if name in tables:
+            _edit(tables[name], old.get(name, NO_RULE), rule, folder)
         else:
             line = tomlkit.inline_table()
             _edit(line, NO_RULE, rule, folder)
             tables[name] = line
+    if not tables:
+        del atlas[key]
 
 
 def _edit(table: Table, old: Declared, new: Declared, folder: Path) -> None:
@@ -76,7 +93,7 @@ def _edit(table: Table, old: Declared, new: Declared, folder: Path) -> None:
         if value == getattr(old, attribute):
             continue
         if value == declaration.default:
-            del table[declaration.key]
+            table.pop(declaration.key, None)
         else:
             table[declaration.key] = _relative(declaration.kind.dump(value), folder)
 

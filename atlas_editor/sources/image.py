@@ -26,6 +26,10 @@ class SourceImage:
     """It is light, to be added to what lies behind it."""
     redraw: Callable[[Size], Pixels] | None = None
     """Draws vector art afresh at another size."""
+    drawn_at: float = 1
+    """The scale that `pixels` already have. An effect is drawn at the scale that is wanted."""
+    holder: str = ""
+    """The name of the file that holds it among other frames. Rules for that name reach it."""
 
     @property
     def size(self) -> Size:
@@ -40,6 +44,8 @@ class Decoded:
     digest: str
     """A hash of the bytes that were read, other files that it refers to included."""
     notes: tuple[str, ...] = ()
+    also_read: tuple[str, ...] = ()
+    """Other files that it refers to, such as an atlas's pages."""
 
     @property
     def bytes(self) -> int:

@@ -7,7 +7,7 @@ from typing import Any
 import click
 
 from atlas_editor.cli.options import PATH, given, settings_options
-from atlas_editor.cli.output import progress_bar
+from atlas_editor.cli.output import note, progress_bar
 from atlas_editor.errors import AtlasError
 from atlas_editor.project.spec import AtlasSpec, absolute
 
@@ -53,7 +53,7 @@ def command(
     specs = [
         replace(spec, overlay=(*spec.overlay, *map(absolute, overlay)))
         for source in sources
-        for spec in open_atlases(source, name)
+        for spec in open_atlases(source, name, note)
     ]
     for folder, spec in _destinations(specs, output):
         with progress_bar() as progress:
