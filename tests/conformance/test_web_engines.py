@@ -33,6 +33,12 @@ def test_sprites_are_drawn_as_their_sources_and_a_clip_plays(engine, format, dra
     stage.assert_drawn(draw(engine, out, stage.scene("ü #1")))
 
 
+def test_pixi_may_load_every_page_at_once(draw, art, out):
+    stage = export("pixi", art, out)
+    pages = [*range(len([*out.glob("*.json")]))]
+    stage.assert_drawn(draw("pixi", out, stage.scene("art", pages=pages)))
+
+
 def test_pixi_draws_a_double_scale_variant_at_the_same_size(draw, art, out):
     stage = export("pixi", art, out, scale=2)
     stage.assert_drawn(draw("pixi", out, stage.scene("art@2x", scale=2)))

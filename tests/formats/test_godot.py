@@ -44,7 +44,7 @@ animations = [{
 "speed": 7.0
 }]
 metadata/atlas_clips = {
-"run": "12.0 true"
+"run": "12.0 true 0123abcd"
 }
 """
 IMPORT = """\
@@ -108,6 +108,16 @@ def test_the_artists_animations_stay_and_so_does_a_speed_until_a_rule_changes_it
     [mine] = animations(out).values()
     assert (mine["name"], mine["frames"][0]["duration"]) == ("mine, too", 2)
     assert "run_0" not in (out / "art.clips.tres").read_text()
+
+
+def test_the_artists_frame_times_stay_until_the_frames_change(export, art, out):
+    export()
+    file = out / "art.clips.tres"
+    file.write_text(file.read_text().replace('"duration": 1.0', '"duration": 3.0', 1))
+    assert not export().written
+    save(art, {"run_3.png": noise(5, 5, 3)})
+    export()
+    assert [frame["duration"] for frame in animations(out)["run"]["frames"]] == [1] * 4
 
 
 def test_a_clips_name_is_escaped(export, out):

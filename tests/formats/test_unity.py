@@ -200,6 +200,16 @@ def test_a_clip_keeps_its_events_and_its_target(export, out):
     assert len(clip["m_ClipBindingConstant"]["pptrCurveMapping"]) == 4
 
 
+def test_a_clips_timing_is_the_artists_until_ours_changes(export, out):
+    export(RUN)
+    anim = out / "art.clips/run.anim"
+    edit(anim, ("m_LoopTime: 1", "m_LoopTime: 0"), ("m_SampleRate: 12", "m_SampleRate: 6"))
+    assert "art.clips/run.anim" not in export().written
+    export({"run_3.png": noise(5, 5, 3)})
+    clip = read(out, "art").clips["run"]
+    assert (clip.loop, sum(clip.milliseconds)) == (False, pytest.approx(4000 / 12, abs=0.01))
+
+
 def test_a_page_of_normals_is_a_secondary_texture(export, meta, out):
     for seed in 1, 2:
         export({"a.png": noise(4, 4), "a_n.png": noise(4, 4, seed)}, normal_suffix="_n")

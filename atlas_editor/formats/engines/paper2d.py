@@ -21,6 +21,8 @@ def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
     )
     files = {}
     for number, (page, frames) in enumerate(zip(sheet.pages, sheet.frames_by_page(), strict=True)):
+        if not frames:  # A kept layout can leave a page empty, and Unreal rejects an empty list.
+            continue
         entries = {frame.name: _entry(frame) for frame in frames}
         meta = meta_entry(sheet, page) | {"target": "paper2d"}
         document = {"frames": entries, **clip_entries(sheet, entries), "meta": meta}

@@ -20,9 +20,10 @@ def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
     for name, page, frames in zip(names, sheet.pages, sheet.frames_by_page(), strict=True):
         entries = {frame.name: _entry(frame, sheet.scale) for frame in frames}
         meta = meta_entry(sheet, page) | {"image": url(page.file), "target": "pixi"}
-        # Pages that list each other wait for each other when a game loads both at once.
-        if name == names[0] and len(names) > 1:
-            meta["related_multi_packs"] = [url(other) for other in names[1:]]
+        # A game may load every page at once. Pages that list each other then wait for ever, and a
+        # linked page with no list at all throws.
+        if len(names) > 1:
+            meta["related_multi_packs"] = [url(other) for other in names[1:] if name == names[0]]
         files[name] = json_bytes({"frames": entries, **clip_entries(sheet, entries), "meta": meta})
     return files
 

@@ -1,17 +1,16 @@
 """Unity: a `.meta` that slices each page into sprites, and an `.anim` for each clip."""
 
 import itertools
-import json
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from atlas_editor.formats import lacks
 from atlas_editor.formats.format import Existing, Format
-from atlas_editor.formats.json_hash import json_bytes
 from atlas_editor.formats.merging import reading, text_of
 from atlas_editor.formats.naming import PATH_RULE, UNFIT_FOR_PATHS, refuse
 from atlas_editor.formats.sheet import Frame, Sheet
 from atlas_editor.formats.unity.animation import animation
+from atlas_editor.formats.unity.record import Record, read_record, record_bytes
 from atlas_editor.formats.unity.sprites import Fields, give_ids, merged
 from atlas_editor.formats.unity.texture import (
     Texture,
@@ -22,19 +21,35 @@ from atlas_editor.formats.unity.texture import (
 )
 from atlas_editor.geometry import Mesh
 from atlas_editor.hashing import digest_all
+from atlas_editor.sprites.clips import Clip
 
 _NO_TEXTURE = read_texture("")
-_Record = dict[str, dict[str, str]]
 
 
 def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    with reading(record_file := f"{sheet.name}.derived"):
+        before, record = read_record(text_of(existing(record_file))), Record()
+    texts, references = _textures(sheet, existing, before, record)
+    for clip in _clips_with_files(sheet):
+        with reading(file := f"{sheet.name}.clips/{clip.name}.anim"):
+            texts[file], record.clips[clip.name] = animation(
+                clip, references, text_of(existing(file)), before.clips.get(clip.name, {})
+            )
+    files = {name: text.encode() for name, text in texts.items()}
+    if derived := record_bytes(record):
+        files[record_file] = derived
+    return files
+
+
+def _textures(
+    sheet: Sheet, existing: Existing, before: Record, record: Record
+) -> tuple[dict[str, str], Mapping[str, str]]:
+    """The `.meta` files, and how another asset refers to each sprite."""
     formers = _former_pages(sheet, existing)
     # A sprite that changes page takes the artist's work along.
     anywhere = {name: fields for former in formers for name, fields in former.sprites.items()}
-    record_file = f"{sheet.name}.derived"
-    before, record = _read_record(record_file, existing), _Record()
     texts: dict[str, str] = {}
-    references: dict[str, str] = {}
+    references = {}
     for number, (page, frames) in enumerate(zip(sheet.pages, sheet.frames_by_page(), strict=True)):
         former = formers[number]
         # The sprites' names set it apart from another atlas of the same name in the project.
@@ -43,27 +58,20 @@ def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
             sprites: dict[str, Fields] = {}
             # Those that were here come first, and so keep their ids.
             for frame in sorted(frames, key=lambda frame: frame.name not in former.sprites):
-                known = former.sprites.get(frame.name) or anywhere.get(frame.name, {})
-                sprites[frame.name], record[frame.name] = merged(
-                    _meshed(frame, sheet), page.size.height, known, before.get(frame.name, {})
+                name = frame.name
+                known = former.sprites.get(name) or anywhere.get(name, {})
+                sprites[name], record.sprites[name] = merged(
+                    _meshed(frame, sheet), page.size.height, known, before.sprites.get(name, {})
                 )
             give_ids(sprites)
             text = with_settings(former, formers[0], guid, page.size, sheet)
-            text = with_sprites(text, {frame.name: sprites[frame.name] for frame in frames})
+            texts[file] = with_sprites(text, {frame.name: sprites[frame.name] for frame in frames})
             if page.maps:
                 guids, metas = _companions(sheet, number, guid, existing)
-                text = with_companions(text, guids)
-                texts |= metas
-        texts[file] = text
-        references |= {
-            name: f"{{fileID: {fields['internalID']}, guid: {guid}, type: 3}}"
-            for name, fields in sprites.items()
-        }
-    texts |= _animations(sheet, references, existing)
-    files = {name: text.encode() for name, text in texts.items()}
-    if derived := {name: record[name] for name in sheet.by_name if record[name]}:
-        files[record_file] = json_bytes({"sprites": derived})
-    return files
+                texts |= metas | {file: with_companions(texts[file], guids)}
+        for name, fields in sprites.items():
+            references[name] = f"{{fileID: {fields['internalID']}, guid: {guid}, type: 3}}"
+    return texts, references
 
 
 def _meshed(frame: Frame, sheet: Sheet) -> Frame:
@@ -92,14 +100,6 @@ def _former_pages(sheet: Sheet, existing: Existing) -> list[Texture]:
     return [*current, *itertools.takewhile(lambda former: former.guid, beyond)]
 
 
-def _read_record(file: str, existing: Existing) -> _Record:
-    with reading(file):
-        match json.loads(existing(file) or '{"sprites": {}}'):
-            case {"sprites": dict(sprites)} if all(isinstance(s, dict) for s in sprites.values()):
-                return sprites
-        raise ValueError("it lists no sprites")
-
-
 def _companions(
     sheet: Sheet, number: int, page_guid: str, existing: Existing
 ) -> tuple[dict[str, str], dict[str, str]]:
@@ -113,18 +113,16 @@ def _companions(
     return guids, metas
 
 
-def _animations(sheet: Sheet, references: Mapping[str, str], existing: Existing) -> dict[str, str]:
+def _clips_with_files(sheet: Sheet) -> Iterator[Clip]:
+    """A guessed clip whose name is no good for a file is left out."""
     declared = [clip.name for clip in sheet.clips if not clip.guessed]
     refuse(declared, UNFIT_FOR_PATHS, "Unity", PATH_RULE)
-    texts, taken = {}, {name.casefold() for name in declared}
+    taken = {name.casefold() for name in declared}
     for clip in sheet.clips:
-        if clip.guessed and (UNFIT_FOR_PATHS.search(clip.name) or clip.name.casefold() in taken):
-            continue
-        taken.add(clip.name.casefold())
-        with reading(file := f"{sheet.name}.clips/{clip.name}.anim"):
-            name = clip.name.rpartition("/")[2]
-            texts[file] = animation(clip, name, references, text_of(existing(file)))
-    return texts
+        unfit = UNFIT_FOR_PATHS.search(clip.name) or clip.name.casefold() in taken
+        if not (clip.guessed and unfit):
+            taken.add(clip.name.casefold())
+            yield clip
 
 
 FORMAT = Format(

@@ -4,16 +4,19 @@ from collections.abc import Callable, Sequence
 
 from atlas_editor.formats.godot.resource import GODOT_3, Resource, real
 from atlas_editor.formats.godot.text import dictionary, entries, items, quoted, unquoted
+from atlas_editor.hashing import digest_all
 from atlas_editor.sprites.clips import Clip
 
 _RECORD = "atlas_clips"
+"""The speed, loop and a hash of the frames that each clip was last exported with."""
+_EDITABLE = ("speed", "loop", "frames")
 # Godot 3 has no time for each frame, so a long one is repeated, this often at most.
 _MOST_REPEATS = 100
 _FINEST_STEP = 10
 
 
 def set_clips(resource: Resource, clips: Sequence[Clip], file_of: Callable[[str], str]) -> None:
-    """The artist's own animations stay, and so does a speed or loop that we have not changed."""
+    """The artist's own animations stay, and so do edits to ours until that part of ours changes."""
     before = entries(resource.meta(_RECORD) or "{}")
     found = (entries(item) for item in items(resource.values.get("animations", "[]")))
     former = {unquoted(animation.get("name", "")): animation for animation in found}
@@ -22,14 +25,18 @@ def set_clips(resource: Resource, clips: Sequence[Clip], file_of: Callable[[str]
     for clip in clips:
         textures = [resource.texture(file_of(frame)) for frame in clip.frames]
         name, (speed, frames) = quoted(clip.name), _timed(clip, textures, resource)
-        timing = {"speed": real(speed), "loop": str(clip.loop).lower()}
-        record[clip.name] = quoted(" ".join(timing.values()))
-        if clip.name in former and before.get(clip.name) == record[clip.name]:
-            timing |= former[clip.name]
-        animations[clip.name] = timing | {
+        ours = {
             "name": name if resource.dialect is GODOT_3 else f"&{name}",
+            "speed": real(speed),
+            "loop": str(clip.loop).lower(),
             "frames": resource.dialect.array(frames),
         }
+        marks = ours["speed"], ours["loop"], digest_all([clip.frames, clip.milliseconds])[:8]
+        record[clip.name] = quoted(" ".join(marks))
+        marked = zip(_EDITABLE, marks, unquoted(before.get(clip.name, "")).split(), strict=False)
+        theirs = former.get(clip.name, {})
+        kept = {key: theirs[key] for key, now, was in marked if now == was and key in theirs}
+        animations[clip.name] = ours | kept
     ordered = [dictionary(animations[name]) for name in sorted(animations)]
     resource.set("animations", resource.dialect.array(ordered))
     resource.set_meta(_RECORD, dictionary(record))

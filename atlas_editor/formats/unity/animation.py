@@ -1,10 +1,11 @@
 """A clip as an AnimationClip that sets a SpriteRenderer's sprite."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from itertools import accumulate
 
 from atlas_editor.formats.numbers import decimal
 from atlas_editor.formats.unity.editing import block, put, quoted, replace_value
+from atlas_editor.hashing import digest_all
 from atlas_editor.sources.unity_text import Node
 from atlas_editor.sprites.clips import Clip
 
@@ -44,32 +45,41 @@ AnimationClip:
 """
 
 
-def animation(clip: Clip, name: str, references: Mapping[str, str], former: str) -> str:
-    """Events, other curves and the object that the sprite curve drives stay as they are."""
+def animation(
+    clip: Clip, references: Mapping[str, str], former: str, record: Mapping[str, str]
+) -> tuple[str, dict[str, str]]:
+    """The clip's file, and the record of it for the next export.
+
+    Events and other curves stay. So do the artist's timing and loop, until ours change.
+    """
+    sprites = [references[frame] for frame in clip.frames]
+    derived = {"keys": digest_all([sprites, clip.milliseconds])[:8], "loop": str(int(clip.loop))}
+    text = former or _NEW.format(name=quoted(clip.name.rpartition("/")[2]))
+    if not former or derived["keys"] != record.get("keys"):
+        text = _with_keys(text, clip, sprites)
+    if not former or derived["loop"] != record.get("loop"):
+        text = put(text, "AnimationClip/m_AnimationClipSettings/m_LoopTime", derived["loop"])
+    return text, derived
+
+
+def _with_keys(text: str, clip: Clip, sprites: list[str]) -> str:
     starts = [0, *accumulate(time / 1000 for time in clip.milliseconds)]
-    keys = [(start, references[frame]) for start, frame in zip(starts, clip.frames, strict=False)]
+    keys = [*zip(starts, sprites, strict=False)]
     # Unity ends a clip one sample after its last key, so a long last frame needs a second key.
     if (last := starts[-1] - 1 / clip.fps) > keys[-1][0] + 0.001:
-        keys.append((last, keys[-1][1]))
-
-    text = former or _NEW.format(name=quoted(name))
-    curves = [*Node.of(text).get("AnimationClip").get("m_PPtrCurves").entries()]
-    ours = next((one for one in curves if one.get("attribute").string == "m_Sprite"), None)
+        keys.append((last, sprites[-1]))
+    ours = next((one for one in _curves(text) if one.get("attribute").string == "m_Sprite"), None)
     if ours is None or not ours.get("curve").text:
         raise ValueError("it animates no sprite")
     rows = (f"- time: {decimal(time)}\n      value: {sprite}" for time, sprite in keys)
     text = replace_value(ours.get("curve"), block(rows, 4))
 
-    root = Node.of(text).get("AnimationClip")
-    every_key = (
-        key for c in root.get("m_PPtrCurves").entries() for key in c.get("curve").entries()
-    )
+    every_key = (key for curve in _curves(text) for key in curve.get("curve").entries())
     mapping = block((f"- {key.get('value').scalar}" for key in every_key), 4)
-    for path, value in {
-        "m_SampleRate": decimal(clip.fps),
-        "m_ClipBindingConstant/pptrCurveMapping": mapping,
-        "m_AnimationClipSettings/m_StopTime": decimal(starts[-1]),
-        "m_AnimationClipSettings/m_LoopTime": int(clip.loop),
-    }.items():
-        text = put(text, f"AnimationClip/{path}", value)
-    return text
+    text = put(text, "AnimationClip/m_ClipBindingConstant/pptrCurveMapping", mapping)
+    text = put(text, "AnimationClip/m_SampleRate", decimal(clip.fps))
+    return put(text, "AnimationClip/m_AnimationClipSettings/m_StopTime", decimal(starts[-1]))
+
+
+def _curves(text: str) -> Iterator[Node]:
+    return Node.of(text).get("AnimationClip").get("m_PPtrCurves").entries()

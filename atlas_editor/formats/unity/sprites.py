@@ -1,8 +1,7 @@
 """The entries of a sprite sheet, from our frames and from what Unity has of them already.
 
 A rule's pivot or border, and a mesh, replace Unity's. Without one, a value that the artist set in
-the Sprite Editor stays. To tell that from a value that an earlier rule left behind, each export
-keeps a record of what it derived.
+the Sprite Editor stays, and one that an earlier rule left behind goes.
 """
 
 import re

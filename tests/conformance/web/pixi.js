@@ -7,8 +7,9 @@ async function draw(scene) {
   });
   const textureOptions = { scaleMode: "nearest" };
   if (scene.premultiplied) textureOptions.alphaMode = "premultiplied-alpha";
-  const src = `export/${encodeURIComponent(scene.atlas)}-0.json`;
-  const sheet = await Assets.load({ src, data: { textureOptions } });
+  const pages = (scene.pages ?? [0]).map((page) => `${encodeURIComponent(scene.atlas)}-${page}.json`);
+  const [sheet] = await Promise.all(
+    pages.map((page) => Assets.load({ src: `export/${page}`, data: { textureOptions } })));
 
   for (const { name, x, y, size } of scene.sprites) {
     const texture = Texture.from(name);
