@@ -131,3 +131,17 @@ def test_phaser_names_a_page_of_normals(art, out):
     pack(art, out, Settings(format="phaser", normal_suffix="_n"))
     [texture] = json.loads((out / "art.json").read_text("utf-8"))["textures"]
     assert texture["normalMap"] == "art-0_normal.png"
+
+
+@pytest.mark.parametrize(
+    ("format", "settings", "rule", "note"),
+    [
+        ("pixi", {"alpha": "premultiply"}, Rule(), "premultiplied-alpha"),
+        ("unity", {}, Rule(scale=0.5), "scale 3 sprites back"),
+        ("starling", {}, Rule(), 'plays "run" out of order'),
+    ],
+)
+def test_the_report_says_what_the_game_must_do(format, settings, rule, note, art, out):
+    save(art, {f"run_{n}.png": noise(4, 4, n) for n in (1, 2, 10)})
+    report = pack(art, out, Settings(format=format, **settings), rules=Rules(patterns={"*": rule}))
+    assert any(note in line for line in report.notes)

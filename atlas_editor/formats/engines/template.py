@@ -13,7 +13,7 @@ from atlas_editor.formats.format import Existing, Format
 from atlas_editor.formats.sheet import Frame, Sheet
 
 MOST_SECONDS = 20
-MOST_CHARACTERS = 64 * 2**20
+MOST_CHARACTERS = 64_000_000
 FROZEN_FLAG = "--render-template"
 """What a bundled app, which has no Python to call, is started with to be the template's process."""
 _PROCESS = Path(__file__).parents[1] / "template_process.py"
