@@ -49,7 +49,7 @@ def _assemble(
     entries = [
         (image, tuple(maps.items()), rule)
         for image, maps in pair_maps(inputs.images, dict(variant.map_suffixes))
-        if not (rule := rules.for_sprite(image.name).over(image.hints)).leave_out
+        if not (rule := rules.for_sprite(image.name, image.holder).over(image.hints)).leave_out
     ]
     names = export_names([image for image, _, _ in entries], variant.names)
     ruled = [(image, rule) for image, _, rule in entries]

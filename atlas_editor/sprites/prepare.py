@@ -24,7 +24,8 @@ def prepare(
     originals = [image.pixels, *(companion.pixels for companion in maps.values())]
     tolerance, hidden = rule.tolerance or 0, settings.keep_hidden_colour
     borders = _borders(image, originals[1:], rule, hidden)
-    layers = _scaled([image, *maps.values()], settings.scale * (rule.scale or 1), settings)
+    factor = settings.scale / image.drawn_at
+    layers = _scaled([image, *maps.values()], factor * (rule.scale or 1), rule, settings)
     if borders:
         stored_borders = scale_borders(borders, image.size, size_of(layers[0]))
         if rule.collapse:
@@ -38,7 +39,7 @@ def prepare(
     trim = settings.trim if rule.trim is None else rule.trim
     kept = kept_part(layers[0], settings) if trim and not borders else Rect(0, 0, *canvas)
     pixels, *companions = (layer[kept.window] for layer in layers)
-    drawn = scale_size(image.size, settings.scale)
+    drawn = scale_size(image.size, factor)
     shaped = settings.shapes and not borders and rule.trim is not False
     return Sprite(
         image=image,
@@ -74,7 +75,9 @@ def _borders(image: SourceImage, maps: list[Pixels], rule: Rule, hidden: bool) -
     return rule.borders if any(rule.borders) else None
 
 
-def _scaled(images: list[SourceImage], factor: float, settings: SpriteSettings) -> list[Pixels]:
+def _scaled(
+    images: list[SourceImage], factor: float, rule: Rule, settings: SpriteSettings
+) -> list[Pixels]:
     if factor == 1:
         return [image.pixels for image in images]
     size = scale_size(images[0].size, factor)
@@ -86,7 +89,9 @@ def _scaled(images: list[SourceImage], factor: float, settings: SpriteSettings) 
     return [
         image.redraw(size)
         if image.redraw
-        else resize(image.pixels, size, settings.resample, settings.keep_hidden_colour)
+        else resize(
+            image.pixels, size, rule.resample or settings.resample, settings.keep_hidden_colour
+        )
         for image in images
     ]
 
