@@ -89,4 +89,4 @@ class Ledger:
         refusal = self.preset.admission.refusal(size, merge)
         if refusal is None and not self._fits_a_page(bordered):
             refusal = f"too large: {size} and its border do not fit a page of {self.pages.size}"
-        return Entry(key, bordered, admitted=refusal is None, outside=refusal or FULL)
+        return Entry(key, bordered, bordered.area, refusal is None, refusal or FULL)

@@ -16,9 +16,12 @@ from atlas_editor.runtime.pages import Entry, Page, Pages
 
 # A use counts half once this many times the atlas's area has been uploaded. Time that passes
 # without uploads is no reason to forget, and a game that thrashes adapts the sooner.
-_HALF_LIFE = 4.0
-# Uploading so many pixels once is worth one draw call less in every frame.
-_PIXELS_FOR_A_DRAW_CALL = 1600
+_HALF_LIFE = 8.0
+# The pixels that are worth uploading again, for one draw call less in every frame. An image that
+# other screens use too is worth less, since they may move it back.
+_WORTH_IF_OWN, _WORTH_IF_SHARED = 8000, 1200
+# The most that such moves may add to a frame's uploads.
+_MOVED_SHARE = 0.1
 # Opening a page that the frame draws from anyway adds no texture to it.
 _COMPANY_DISCOUNT = 0.5
 
@@ -36,12 +39,12 @@ class OpenLeastUsedPage(Eviction):
 
     def merge(self, missing: Sequence[Entry], drawn: Sequence[Entry]) -> None:
         if any(entry.outside == EVICTED for entry in missing):
-            for straggler in _stragglers(drawn, max(entry.uses for entry in missing)):
+            for straggler in _stragglers(drawn, missing):
                 if straggler.page:
                     straggler.page.remove(straggler, EVICTED)
             missing = [entry for entry in drawn if entry.admitted and not entry.page]
         self._spread(list(missing), Counter(entry.page for entry in drawn if entry.page))
-        uploaded = sum(entry.size.area for entry in missing if entry.page)
+        uploaded = sum(entry.area for entry in missing if entry.page)
         self._half_lives += uploaded / (_HALF_LIFE * self.pages.limit * self.pages.size.area)
 
     def _spread(self, waiting: list[Entry], company: Counter[Page]) -> None:
@@ -85,32 +88,40 @@ class OpenLeastUsedPage(Eviction):
         lost, offered = 0.0, self.pages.size.area
         for entry in page.entries:
             if entry.idle_since is None:
-                offered -= entry.size.area
+                offered -= entry.area
             else:
-                lost += entry.size.area * self._uses(entry)
+                lost += entry.area * self._uses(entry)
         return lost * (_COMPANY_DISCOUNT if has_company else 1) / max(offered, 1)
 
     def _uses(self, entry: Entry) -> float:
         return entry.uses * 0.5 ** (self._half_lives - entry.used_at)
 
 
-def _stragglers(drawn: Sequence[Entry], most_uses: float) -> list[Entry]:
+def _stragglers(drawn: Sequence[Entry], missing: Sequence[Entry]) -> list[Entry]:
     """Small remains of an overwritten screen, which would break up the batch of the rest.
 
-    Only those that were idle until this moment can move. One that is used more than the rest
-    belongs to other screens too, and stays with them.
+    Only those that were idle until this moment can move. One that is used more than all the
+    missing ones stays with the other screens that use it.
     """
+    least, most = min(entry.uses for entry in missing), max(entry.uses for entry in missing)
     admitted = (entry for entry in drawn if entry.admitted)
     runs = [(page, list(run)) for page, run in groupby(admitted, lambda entry: entry.page)]
     gaps = {index for index, (page, _) in enumerate(runs) if page is None}
-    found = []
+    offers = []
     for index, (page, run) in enumerate(runs):
-        worth = _PIXELS_FOR_A_DRAW_CALL * ((index - 1 in gaps) + (index + 1 in gaps))
-        movable = page and all(entry.returning and entry.uses <= most_uses for entry in run)
-        if movable and sum(entry.size.area for entry in run) <= worth:
+        calls = (index - 1 in gaps) + (index + 1 in gaps)
+        if page and calls and all(entry.returning for entry in run):
+            area, uses = sum(entry.area for entry in run), max(entry.uses for entry in run)
+            worth = _WORTH_IF_OWN if uses <= least else _WORTH_IF_SHARED if uses <= most else 0
+            if area <= worth * calls:
+                offers.append((area / calls, index, area, run))
+    found, allowance = [], _MOVED_SHARE * sum(entry.area for entry in missing)
+    for _, _, area, run in sorted(offers):
+        if area <= allowance:
+            allowance -= area
             found += run
     return found
 
 
 def _largest_first(entries: Sequence[Entry]) -> list[Entry]:
-    return sorted(entries, key=lambda entry: -entry.size.area)
+    return sorted(entries, key=lambda entry: -entry.area)

@@ -22,6 +22,7 @@ class Entry:
     key: Hashable
     size: Size
     """With its border."""
+    area: int
     admitted: bool
     outside: str = NEVER_DRAWN
     """Why it is on no page, while it is on none."""

@@ -1,7 +1,7 @@
 """Ways to find a place on one page. Sizes and places include the image's border."""
 
 from collections.abc import Sequence
-from copy import deepcopy
+from copy import copy
 from typing import Protocol
 
 import numpy as np
@@ -34,23 +34,15 @@ def max_rects(size: Size) -> Placer:
     return MaxRectsPage(size, Heuristic.AREA)
 
 
-class _OneByOne:
-    def add(self, size: Size) -> Rect | None:
-        raise NotImplementedError
-
-    def add_all(self, sizes: Sequence[Size]) -> list[Rect | None]:
-        return [self.add(size) for size in sizes]
-
-    def fits(self, sizes: Sequence[Size]) -> bool:
-        return all(map(deepcopy(self).add, sizes))
-
-
-class CellGrid(_OneByOne):
+class CellGrid:
     """LayaAir's way: whole cells, and the first place that fits, row by row from the top left."""
 
     CELL = 16
 
     def __init__(self, size: Size) -> None:
+        from atlas_editor.runtime.cells_kernel import mark, take_first
+
+        self._mark_cells, self._take_first = mark, take_first
         self._columns, self._rows = size.width // self.CELL, size.height // self.CELL
         # The free run rightward and downward from each cell: 0 in a used one, and past the edges.
         self._runs = np.zeros((2, self._rows + 1, self._columns + 1), np.int32)
@@ -61,13 +53,20 @@ class CellGrid(_OneByOne):
         self._mark(Rect(0, 0, self._columns * self.CELL, self._rows * self.CELL), free=True)
 
     def add(self, size: Size) -> Rect | None:
-        from atlas_editor.runtime import cells_kernel
-
-        found = cells_kernel.take_first(self._runs, self._free_in_row, *self._cells(size))
+        found = self._take_first(self._runs, self._free_in_row, *self._cells(size))
         if found < 0:
             return None
         row, column = divmod(found, self._columns)
         return Rect(column * self.CELL, row * self.CELL, *size)
+
+    def add_all(self, sizes: Sequence[Size]) -> list[Rect | None]:
+        return [self.add(size) for size in sizes]
+
+    def fits(self, sizes: Sequence[Size]) -> bool:
+        places = self.add_all(sizes)
+        for place in filter(None, places):
+            self.remove(place)
+        return all(places)
 
     def occupy(self, rect: Rect) -> None:
         self._mark(rect, free=False)
@@ -79,13 +78,11 @@ class CellGrid(_OneByOne):
         return -(-size.width // self.CELL), -(-size.height // self.CELL)
 
     def _mark(self, rect: Rect, free: bool) -> None:
-        from atlas_editor.runtime import cells_kernel
-
         corner = rect.x // self.CELL, rect.y // self.CELL
-        cells_kernel.mark(self._runs, self._free_in_row, *corner, *self._cells(rect.size), free)
+        self._mark_cells(self._runs, self._free_in_row, *corner, *self._cells(rect.size), free)
 
 
-class Shelves(_OneByOne):
+class Shelves:
     """Cocos's way: one cursor that moves along a shelf, then down. It never goes back."""
 
     # With an image's own border, this leaves 2 pixels between it and the page's edge.
@@ -106,6 +103,12 @@ class Shelves(_OneByOne):
             return None
         self._x, self._y, self._next_shelf = rect.right, rect.y, max(self._next_shelf, rect.bottom)
         return rect
+
+    def add_all(self, sizes: Sequence[Size]) -> list[Rect | None]:
+        return [self.add(size) for size in sizes]
+
+    def fits(self, sizes: Sequence[Size]) -> bool:
+        return all(copy(self).add_all(sizes))
 
     def occupy(self, rect: Rect) -> None:
         if rect.bottom > self._y:

@@ -1,5 +1,6 @@
 """A record of what a game drew: JSON Lines, each a frame's sprite names or "scene"."""
 
+import io
 import json
 import sys
 import unicodedata
@@ -86,7 +87,7 @@ def read_trace(path: Path) -> Trace:
     text = read_text(path)
     try:
         # Not splitlines, which also breaks at characters that a JSON string may hold.
-        trace = _parse(text.split("\n"))
+        trace = _parse(io.StringIO(text, newline=None))
     except AtlasError as error:
         raise AtlasError(f"{path}, {error}") from None
     if not trace.order:

@@ -14,7 +14,8 @@ def frames(trace):
 
 
 @pytest.mark.parametrize(
-    "text", [CLEAN, "\ufeff" + CLEAN, CLEAN.replace("\n", " \r\n\r\n"), CLEAN.rstrip()]
+    "text",
+    [CLEAN, "\ufeff" + CLEAN, CLEAN.replace("\n", " \r\n\r\n"), CLEAN.replace("\n", "\r")[:-1]],
 )
 def test_a_trace_reads_the_same_however_it_was_saved(tmp_path, text):
     (tmp_path / "t").write_bytes(text.encode())
