@@ -23,6 +23,12 @@ def pytest_runtest_setup(item):
         pytest.skip("the real test data is not beside this checkout")
 
 
+@pytest.fixture(autouse=True)
+def _own_user_folders(tmp_path, monkeypatch):
+    for kind in ("CONFIG", "DATA", "STATE"):
+        monkeypatch.setenv(f"XDG_{kind}_HOME", str(tmp_path / f".{kind.lower()}"))
+
+
 @pytest.fixture(scope="session")
 def data():
     return DATA

@@ -75,7 +75,7 @@ def export(
             previous or Manifest(),
             overwrite=overwrite,
             merged=tuple(ending for variant in wanted for ending in variant.format.merges),
-            sources={image.path for image in inputs.images},
+            sources={*(image.path for image in inputs.images), *inputs.also_read},
         )
         if not dry_run:
             commit(record, changes, previous or Manifest(), final)

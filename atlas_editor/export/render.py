@@ -44,7 +44,13 @@ def render(atlas: Atlas, output: Path, progress: Progress) -> dict[str, bytes]:
 def record_layout(atlas: Atlas) -> KeptLayout:
     sprites = {
         name: KeptSprite(
-            at.page, at.x, at.y, int(at.orientation), *sprite.kept.size, short_digest(sprite.digest)
+            at.page,
+            at.x,
+            at.y,
+            int(at.orientation),
+            *sprite.kept.size,
+            short_digest(sprite.digest),
+            atlas.mesh_vertices(name),
         )
         for name, sprite in atlas.cast.sprites.items()
         if (at := atlas.placement(name))

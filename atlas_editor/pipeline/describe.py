@@ -5,9 +5,11 @@ from dataclasses import replace
 
 from atlas_editor.errors import AtlasError, summarise
 from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
+from atlas_editor.geometry import Mesh
 from atlas_editor.packing.model import Placement
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.cast import CLIP_GROUP
+from atlas_editor.pipeline.tracing import trace_notes
 from atlas_editor.sprites.clips import Clip, clip_notes
 from atlas_editor.sprites.sprite import Sprite
 from atlas_editor.wording import counted
@@ -71,8 +73,11 @@ def notes(atlas: Atlas) -> list[str]:
         found.append(f"Pivots are left out. {format.no_pivots}")
     if collapsed := sum(bool(sprite.borders and sprite.original_size) for sprite in sprites):
         found.append(f"The game must draw {counted(collapsed, 'collapsed sprite')} sliced.")
+    if any(atlas.shapes):
+        found.append("The game must draw the meshes: the frames' rectangles may overlap.")
     if any(sprite.image.additive for sprite in sprites):
         found.append("Some frames are light: the game must draw them with additive blending.")
+    found += trace_notes(atlas.cast, atlas.variant)
     found += clip_notes([(sprite.image, sprite.rule) for sprite in sprites], atlas.cast.clips)
     return found + list(format.notes(describe(atlas, ())))
 
@@ -80,7 +85,7 @@ def notes(atlas: Atlas) -> list[str]:
 def describe(atlas: Atlas, pages: Sequence[SheetPage]) -> Sheet:
     names = atlas.cast.export_names
     frames = (
-        frame_of(sprite, names[name], place)
+        frame_of(sprite, names[name], place, atlas.mesh(name))
         for name, sprite in atlas.cast.sprites.items()
         if (place := atlas.placement(name))
     )
@@ -94,7 +99,7 @@ def describe(atlas: Atlas, pages: Sequence[SheetPage]) -> Sheet:
     return Sheet(name, tuple(pages), tuple(frames), tuple(clips), variant.scale, variant.settings)
 
 
-def frame_of(sprite: Sprite, name: str, place: Placement) -> Frame:
+def frame_of(sprite: Sprite, name: str, place: Placement, mesh: Mesh | None = None) -> Frame:
     return Frame(
         name=name,
         page=place.page,
@@ -106,6 +111,7 @@ def frame_of(sprite: Sprite, name: str, place: Placement) -> Frame:
         original_size=sprite.original_size,
         borders=sprite.borders,
         pivot=sprite.rule.pivot,
+        mesh=mesh,
         additive=sprite.image.additive,
     )
 

@@ -63,6 +63,7 @@ class Variant:
             trim_threshold=settings.trim_threshold,
             trim_margin=settings.trim_margin,
             keep_hidden_colour=settings.alpha == "keep",
+            shapes=settings.shapes,
         )
 
     @cached_property
@@ -103,12 +104,14 @@ class Variant:
             square=settings.square,
             fixed_size=settings.fixed_size,
             grid=settings.grid,
+            nest=settings.shapes,
         )
 
     @property
     def layout_digest(self) -> str:
         """Places from an earlier export hold only while this is unchanged."""
-        return digest_all([self.layout, self.settings.rotate])
+        meshes = self.settings.shapes and (self.settings.vertex_budget, self.sprites)
+        return digest_all([self.layout, self.settings.rotate, meshes])
 
 
 def variant_key(format_name: str, scale: float) -> str:

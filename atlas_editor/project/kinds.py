@@ -46,9 +46,12 @@ class Text(Kind):
         return value
 
 
+@dataclass(frozen=True)
 class Location(Kind):
     """A file or a folder. The project file stores it relative to itself."""
 
+    file: bool = True
+    folder: bool = True
     placeholder = "PATH"
 
     def parse(self, value: Any) -> Path:

@@ -24,6 +24,8 @@ class KeptSprite(NamedTuple):
     width: int
     height: int
     digest: str
+    vertices: int = 0
+    """Of its mesh; 0 for a plain quad."""
 
 
 @dataclass(frozen=True)
@@ -92,9 +94,9 @@ def _parse(table: dict[str, Any], path: Path) -> Manifest:
 
 
 def _sprite(line: str) -> KeptSprite:
-    *numbers, digest = line.split()
+    *numbers, digest, vertices = line.split()
     page, x, y, orientation, width, height = map(int, numbers)
-    return KeptSprite(page, x, y, orientation, width, height, digest)
+    return KeptSprite(page, x, y, orientation, width, height, digest, int(vertices))
 
 
 def manifest_bytes(manifest: Manifest) -> bytes:

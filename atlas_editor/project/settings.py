@@ -69,7 +69,10 @@ class Settings(Declared):
         automatic="as set in the engine, or 100",
     )
     template: Path | None = declare(
-        None, Location(), "Your own Jinja template, for the format named template.", OUTPUT
+        None,
+        Location(folder=False),
+        "Your own Jinja template, for the format named template.",
+        OUTPUT,
     )
 
     heuristic: str = declare(
@@ -142,7 +145,7 @@ class Settings(Declared):
     )
     trace: Path | None = declare(
         None,
-        Location(),
+        Location(folder=False),
         "A record of the game's draws. Sprites that are drawn together are kept on one page.",
         LAYOUT,
     )

@@ -34,7 +34,7 @@ class AtlasSpec(Declared):
         Several(Location(), may_be_empty=True),
         "Folders whose files replace the sources' files of the same name, or add to them.",
     )
-    output: Path | None = declare(None, Location(), "The folder to export to.")
+    output: Path | None = declare(None, Location(file=False), "The folder to export to.")
     settings: Settings = field(default_factory=Settings)
     rules: Rules = field(default_factory=Rules)
 

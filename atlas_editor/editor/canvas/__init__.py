@@ -1,0 +1,1 @@
+"""The zoomable view, and what is drawn on it."""

@@ -1,0 +1,165 @@
+"""All pages of an atlas, with the layers over them."""
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+
+from atlas_editor.editor import theme
+from atlas_editor.editor.canvas.canvas import Canvas, paint_tag
+from atlas_editor.editor.canvas.layers import Paint, layer_kinds
+from atlas_editor.editor.canvas.page_painter import PagePainter
+from atlas_editor.editor.canvas.scene import Scene
+from atlas_editor.editor.document import AtlasDocument
+from atlas_editor.editor.sprite_menu import sprite_menu
+from atlas_editor.editor.workspace import Workspace
+
+_MOST_MARKED = 1500
+_NEAR_POINTER = QPointF(14, 18)
+
+
+class AtlasCanvas(Canvas):
+    def __init__(self, workspace: Workspace, document: AtlasDocument) -> None:
+        super().__init__()
+        self.workspace, self.document = workspace, document
+        self.pages = PagePainter(self)
+        self.overlays: dict[str, Paint] = {}
+        """What panels draw over the layers, each under a key of its own."""
+        self._layers = [(kind, kind.create(self)) for kind in layer_kinds()]
+        self._selected = np.empty(0, np.intp)
+        self._hover: tuple[int, QPointF] | None = None
+        self.pages.scene_changed.connect(self._follow_scene)
+        document.atlas_changed.connect(self._follow_atlas)
+        document.selection_changed.connect(self._follow_selection)
+        document.frame_requested.connect(self.frame_focus)
+        document.lane.busy_changed.connect(self._repaint)
+        workspace.view_changed.connect(self._follow_atlas)
+
+    @property
+    def scene(self) -> Scene | None:
+        """What is on screen. For a moment after a repack, its atlas is the one before."""
+        return self.pages.scene
+
+    @property
+    def hovered_name(self) -> str | None:
+        if self.scene is None or self._hover is None:
+            return None
+        return self.scene.atlas.cast.regions[self._hover[0]].sprite.name
+
+    def release(self) -> None:
+        self.pages.release()
+        self._layers, self.overlays = [], {}
+
+    def paint_scene(self, painter: QPainter, visible: QRectF) -> None:
+        if not (scene := self.scene):
+            return
+        view = self.workspace.view
+        for number, page in enumerate(scene.pages):
+            if page.intersects(visible):
+                self.paint_backing(painter, page, view.background)
+                self.pages.paint(painter, number, visible)
+        layers = [paint for kind, paint in self._layers if kind.is_on(view)]
+        for paint in (*layers, *self.overlays.values()):
+            painter.save()
+            paint(painter, scene, visible)
+            painter.restore()
+        marked = scene.rects(scene.within(visible, _MOST_MARKED, self._selected))
+        painter.setPen(theme.hairline(theme.ACCENT, 2 if len(marked) < 100 else 1))
+        painter.setBrush(theme.tint(theme.ACCENT, 45) if len(marked) > 1 else Qt.BrushStyle.NoBrush)
+        if marked:
+            painter.drawRects(marked)
+        if self._hover:
+            painter.setPen(theme.hairline("#ffffff"))
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            painter.drawRect(QRectF(*scene.boxes[self._hover[0]].tolist()))
+
+    def paint_screen(self, painter: QPainter) -> None:
+        painter.setPen(QColor(theme.DIM))
+        if not (scene := self.scene) or not scene.pages:
+            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._excuse())
+            return
+        for number, (page, size) in enumerate(zip(scene.pages, scene.atlas.pages, strict=True)):
+            rect, text = self.to_screen(page), f"Page {number}  ·  {size}"
+            fits = len(scene.pages) == 1 or rect.width() > 150
+            if fits and rect.intersects(QRectF(self.rect())):
+                painter.drawText(rect.topLeft() + QPointF(0, -3), text)
+        if self._hover:
+            region = scene.atlas.cast.regions[self._hover[0]]
+            same = f"  ·  and {len(region.sprites) - 1} identical" if region.sprites[1:] else ""
+            paint_tag(painter, f"{region.sprite.name}  ·  {region.size}{same}", self._hover[1])
+
+    def hovered(self, point: QPointF | None) -> None:
+        before, self._hover = self._hover, None
+        if self.scene and point is not None and (region := self.scene.at(point)) is not None:
+            self._hover = region, point * self.zoom + self.offset + _NEAR_POINTER
+        if before or self._hover:
+            self.update()
+
+    def clicked(self, point: QPointF, adding: bool) -> None:
+        hit = self._names_at(point)
+        self.document.select(self.document.selection ^ hit if adding else hit)
+
+    def banded(self, rect: QRectF, adding: bool) -> None:
+        if scene := self.scene:
+            inside = scene.names_of(scene.within(rect))
+            self.document.select(self.document.selection | inside if adding else inside)
+
+    def focus_rect(self) -> QRectF:
+        if not (self.scene and len(self._selected)):
+            return self.bounds
+        rect = self.scene.around(self._selected)
+        margin = min(rect.width(), rect.height()) / 4
+        return rect.adjusted(-margin, -margin, margin, margin)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.document.select(())
+        else:
+            super().keyPressEvent(event)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self._names_at(self.to_scene(event.position())) & self.document.selection:
+            self.workspace.panel_requested.emit("Sprite")
+        else:
+            self.mousePressEvent(event)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        hit = self._names_at(self.to_scene(QPointF(event.pos())))
+        if hit and not hit & self.document.selection:
+            self.document.select(hit)
+        if self.document.selection:
+            sprite_menu(self.workspace, self.document, self).popup(event.globalPos())
+
+    def _names_at(self, point: QPointF) -> set[str]:
+        region = self.scene.at(point) if self.scene else None
+        return (
+            self.scene.names_of(np.array([region])) if self.scene and region is not None else set()
+        )
+
+    def _excuse(self) -> str:
+        if self.document.lane.busy or self.pages.lane.busy:
+            return "Packing…"
+        if self.document.error or self.document.atlas:
+            return "Nothing is packed. Images saved into the source folder show up here."
+        return "Packing was cancelled. Press F5 to start again."
+
+    def _repaint(self) -> None:
+        if self.scene is None:
+            self.update()
+
+    def _follow_atlas(self) -> None:
+        if atlas := self.document.atlas:
+            self.pages.show(atlas, self.workspace.view.look)
+        self.update()
+
+    def _follow_scene(self) -> None:
+        self._hover = None
+        self._follow_selection()
+        if self.scene:
+            # The view stays, unless the pages have shrunk out of it.
+            lost = not self.scene.bounds.intersects(self.visible_rect())
+            self.set_bounds(self.scene.bounds, refit=lost)
+
+    def _follow_selection(self) -> None:
+        if self.scene:
+            self._selected = self.scene.regions_of(self.document.selection)
+        self.update()

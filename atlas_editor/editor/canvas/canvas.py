@@ -1,0 +1,220 @@
+"""A view that zooms and pans over a scene measured in pixels."""
+
+import functools
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QNativeGestureEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+    QWheelEvent,
+)
+from PySide6.QtWidgets import QApplication, QWidget
+
+from atlas_editor.editor import theme
+
+MOST_ZOOM = 64.0
+_WHEEL_STEP = 1.25
+_MARGIN = 26
+_BANDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
+
+
+class Canvas(QWidget):
+    """Subclasses call `set_bounds` and paint in `paint_scene`; the other hooks are optional."""
+
+    moved = Signal()
+    """The zoom or the position changed."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.zoom = 1.0
+        self.offset = QPointF()
+        """Where the scene's origin is in the widget."""
+        self.bounds = QRectF()
+        self._untouched = True
+        self._pressed: QPointF | None = None
+        self._dragged_to: QPointF | None = None
+        self._banding = False
+        self.setMouseTracking(True)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setMinimumSize(120, 80)
+
+    def paint_scene(self, painter: QPainter, visible: QRectF) -> None:
+        """Paint in scene coordinates."""
+
+    def paint_screen(self, painter: QPainter) -> None:
+        """Paint over the scene in widget coordinates, as for labels."""
+
+    def clicked(self, point: QPointF, adding: bool) -> None:
+        """`adding` says that Shift or Ctrl was held."""
+
+    def banded(self, rect: QRectF, adding: bool) -> None:
+        """A rubber band was dragged with Shift, or with Ctrl, which is `adding`."""
+
+    def hovered(self, point: QPointF | None) -> None:
+        """None when the pointer leaves."""
+
+    def focus_rect(self) -> QRectF:
+        """What F frames."""
+        return self.bounds
+
+    def set_bounds(self, bounds: QRectF, *, refit: bool = False) -> None:
+        """The zoom stays, except for the first scene and on request."""
+        first, self.bounds = self.bounds.isEmpty(), bounds
+        if first or refit:
+            self.frame_all()
+        self.update()
+
+    def to_screen(self, rect: QRectF) -> QRectF:
+        return QRectF(rect.topLeft() * self.zoom + self.offset, rect.size() * self.zoom)
+
+    def to_scene(self, point: QPointF) -> QPointF:
+        return (point - self.offset) * (1 / self.zoom)
+
+    def visible_rect(self) -> QRectF:
+        return QRectF(self.to_scene(QPointF()), self.to_scene(QPointF(self.width(), self.height())))
+
+    def fitting_zoom(self, rect: QRectF) -> float:
+        margin = min(_MARGIN, self.height() // 8)
+        across = (self.width() - 2 * margin) / max(rect.width(), 1)
+        down = (self.height() - 2 * margin) / max(rect.height(), 1)
+        return max(min(across, down, MOST_ZOOM), 1e-4)
+
+    def frame(self, rect: QRectF, most_zoom: float = 16) -> None:
+        zoom = min(self.fitting_zoom(rect), most_zoom)
+        self._move(zoom, QRectF(self.rect()).center() - rect.center() * zoom)
+
+    def frame_all(self) -> None:
+        self.frame(self.bounds)
+        self._untouched = True
+
+    def frame_focus(self) -> None:
+        self.frame(self.focus_rect())
+
+    def zoom_by(self, factor: float, anchor: QPointF | None = None) -> None:
+        """The scene's point under `anchor` stays there."""
+        anchor = QRectF(self.rect()).center() if anchor is None else anchor
+        least = min(self.fitting_zoom(self.bounds) / 2, self.zoom, 1)
+        zoom = max(least, min(self.zoom * factor, MOST_ZOOM))
+        self._move(zoom, anchor - self.to_scene(anchor) * zoom)
+
+    def pan_by(self, shift: QPointF) -> None:
+        self._move(self.zoom, self.offset + shift)
+
+    def paint_backing(self, painter: QPainter, rect: QRectF, colour: str | None = None) -> None:
+        """Fill a rectangle of the scene with a colour, or with checks of one size on screen."""
+        painter.save()
+        painter.resetTransform()
+        painter.setBrushOrigin(self.offset.toPoint())
+        area = self.to_screen(rect).intersected(QRectF(self.rect()))
+        painter.fillRect(area, QBrush(QColor(colour)) if colour else _checks())
+        painter.restore()
+
+    def _move(self, zoom: float, offset: QPointF) -> None:
+        self.zoom, self.offset, self._untouched = zoom, offset, False
+        self.moved.emit()
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            painter.fillRect(self.rect(), QColor(theme.BACKDROP))
+            painter.save()
+            painter.setTransform(QTransform(self.zoom, 0, 0, self.zoom, *self.offset.toTuple()))  # type: ignore[misc, unused-ignore]
+            self.paint_scene(painter, self.visible_rect())
+            painter.restore()
+            self.paint_screen(painter)
+            if self._banding and self._pressed is not None and self._dragged_to is not None:
+                painter.setPen(theme.hairline(theme.ACCENT))
+                painter.setBrush(theme.tint(theme.ACCENT, 40))
+                painter.drawRect(QRectF(self._pressed, self._dragged_to).normalized())
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if self._untouched:
+            self.frame_all()
+        else:
+            self.moved.emit()
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        self.zoom_by(_WHEEL_STEP ** (event.angleDelta().y() / 120), event.position())
+
+    def event(self, event: QEvent) -> bool:
+        pinch = Qt.NativeGestureType.ZoomNativeGesture
+        if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self.zoom_by(1 + event.value(), event.position())
+            return True
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_F:
+            self.frame_focus()
+        else:
+            super().keyPressEvent(event)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() != Qt.MouseButton.RightButton:
+            self._pressed, self._dragged_to = event.position(), None
+            left = event.button() == Qt.MouseButton.LeftButton
+            self._banding = left and bool(event.modifiers() & _BANDING)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position()
+        if self._pressed is None:
+            self.hovered(self.to_scene(at))
+            return
+        near = (at - self._pressed).manhattanLength() < QApplication.startDragDistance() / 2
+        if self._dragged_to is None and near:
+            return
+        if not self._banding:
+            self.setCursor(Qt.CursorShape.ClosedHandCursor)
+            self.pan_by(at - (self._pressed if self._dragged_to is None else self._dragged_to))
+        self._dragged_to = at
+        self.update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pressed, self._pressed = self._pressed, None
+        self.unsetCursor()
+        if pressed is None or event.button() != Qt.MouseButton.LeftButton:
+            return
+        if self._dragged_to is None:
+            self.clicked(self.to_scene(pressed), self._banding)
+        elif self._banding:
+            band = QRectF(self.to_scene(pressed), self.to_scene(event.position())).normalized()
+            self.banded(band, bool(event.modifiers() & Qt.KeyboardModifier.ControlModifier))
+        self.update()
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self.hovered(None)
+
+
+def paint_tag(painter: QPainter, text: str, at: QPointF, colour: str = theme.TEXT) -> None:
+    """A line of text on a dark plate, in widget coordinates, kept inside the widget."""
+    window, metrics = painter.window(), painter.fontMetrics()
+    text = metrics.elidedText(text, Qt.TextElideMode.ElideMiddle, window.width() - 16)
+    plate = QRectF(0, 0, metrics.horizontalAdvance(text) + 12, metrics.height() + 6)
+    plate.moveTo(
+        max(2, min(at.x(), window.width() - plate.width() - 2)),
+        max(2, min(at.y(), window.height() - plate.height() - 2)),
+    )
+    painter.fillRect(plate, theme.tint(theme.LINE, 230))
+    painter.setPen(QColor(colour))
+    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+
+@functools.cache
+def _checks() -> QBrush:
+    side, check = 128, 8
+    tile = QImage(side, side, QImage.Format.Format_RGB32)
+    tile.fill(QColor("#383a3f"))
+    with QPainter(tile) as painter:
+        for y in range(0, side, check):
+            for x in range(y // check % 2 * check, side, 2 * check):
+                painter.fillRect(x, y, check, check, QColor("#43464c"))
+    return QBrush(tile)

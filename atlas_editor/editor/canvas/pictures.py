@@ -1,0 +1,98 @@
+"""Pictures of pages for the screen, at each level of detail. Level n is 2ⁿ times smaller."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from PIL import Image
+from PySide6.QtGui import QImage
+
+from atlas_editor.editor.canvas.options import Look
+from atlas_editor.editor.images import Format, to_image
+from atlas_editor.geometry import Orientation, Size
+from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.pixels import Pixels, Words, as_words, blank, orient
+from atlas_editor.sprites.sprite import Sprite
+
+_COARSEST = 6
+
+
+def level_for(zoom: float) -> int:
+    """The coarsest level that still has a pixel for each on screen."""
+    return max(0, min(math.floor(-math.log2(zoom)), _COARSEST))
+
+
+@dataclass(frozen=True, slots=True)
+class Picture:
+    image: QImage
+    level: int
+    colour: QImage | None = None
+    """The colour without alpha, for filtering the two apart as a GPU does."""
+
+
+class Miniatures:
+    """Sprites at reduced levels, kept between layouts.
+
+    A page that is zoomed out is put together from these, so a repack shows without painting a
+    single page at full size.
+    """
+
+    def __init__(self) -> None:
+        self._known: dict[str, dict[tuple[int, Orientation], Words]] = {}
+
+    def keep_only(self, atlas: Atlas) -> None:
+        if len(self._known) > len(atlas.cast.regions):
+            wanted = {region.sprite.digest for region in atlas.cast.regions}
+            self._known = {key: value for key, value in [*self._known.items()] if key in wanted}
+
+    def page(self, atlas: Atlas, page: int, level: int) -> Picture:
+        size = Size(*(-(-side >> level) for side in atlas.pages[page]))
+        pixels = blank(size)
+        words = as_words(pixels)
+        for region, place in atlas.on_page(page):
+            small = self._sprite(region.sprite, level, place.orientation)
+            x, y = place.x >> level, place.y >> level
+            target = words[y : y + small.shape[0], x : x + small.shape[1]]
+            # Where rounding or nesting makes two overlap, the more opaque pixel shows.
+            np.maximum(target, small, out=target)
+        return Picture(to_image(pixels, Format.Format_RGBA8888_Premultiplied), level)
+
+    def _sprite(self, sprite: Sprite, level: int, orientation: Orientation) -> Words:
+        levels = self._known.setdefault(sprite.digest, {})
+        if (small := levels.get((level, orientation))) is not None:
+            return small
+        if orientation is Orientation.UPRIGHT:
+            reduced = np.asarray(Image.fromarray(sprite.pixels).convert("RGBa").reduce(1 << level))
+        else:
+            upright = self._sprite(sprite, level, Orientation.UPRIGHT)
+            reduced = orient(upright[..., None].view(np.uint8), orientation)
+        levels[level, orientation] = small = np.ascontiguousarray(as_words(reduced))
+        return small
+
+
+def picture(atlas: Atlas, page: int, level: int, look: Look, miniatures: Miniatures) -> Picture:
+    if level and look._replace(bilinear=False) == Look():
+        return miniatures.page(atlas, page, level)
+    kind = look.map_kind if look.map_kind in atlas.map_kinds else None
+    level = max(level, look.mip_level)
+    pixels = _mip(atlas.pixels(page, kind), level)
+    if look.channels != "rgba":
+        shown = pixels if look.channels == "colour" else np.repeat(pixels[..., 3:], 4, axis=2)
+        as_words(shown)[:] |= 0xFF000000
+        return Picture(to_image(shown, Format.Format_RGBX8888), level)
+    if atlas.variant.paint.alpha == "premultiply" and kind is None:
+        return Picture(to_image(pixels, Format.Format_RGBA8888_Premultiplied), level)
+    image = to_image(pixels)
+    if not look.bilinear:
+        return Picture(image, level)
+    as_words(pixels)[:] |= 0xFF000000
+    return Picture(image, level, to_image(pixels, Format.Format_RGBX8888))
+
+
+def _mip(pixels: Pixels, level: int) -> Pixels:
+    """Each channel is averaged by itself, as in an engine's mipmaps, so that fringes show."""
+    if not level:
+        return pixels
+    size = pixels.shape[1], pixels.shape[0]
+    four_plain_channels = Image.frombuffer("CMYK", size, pixels.data, "raw", "CMYK", 0, 1)  # type: ignore[arg-type, unused-ignore]
+    return np.array(four_plain_channels.reduce(1 << level))

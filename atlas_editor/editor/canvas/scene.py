@@ -1,0 +1,96 @@
+"""Where pages and frames lie on the canvas."""
+
+import math
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+
+from atlas_editor.geometry import Size
+from atlas_editor.pipeline.atlas import Atlas
+
+_GUTTER = 0.07
+_USUAL_ASPECT = 1.6
+
+
+def arrange(pages: Sequence[Size], columns: int | None = None) -> list[QRectF]:
+    """Pages in rows, by default as many to a row as suits a wide window."""
+    if not pages:
+        return []
+    width, height = (max(sides) for sides in zip(*pages, strict=True))
+    gutter = math.ceil(_GUTTER * max(width, height))
+
+    def extent(across: int) -> float:
+        return max(across * width / _USUAL_ASPECT, math.ceil(len(pages) / across) * height)
+
+    across = columns or min(range(1, len(pages) + 1), key=extent)
+    return [
+        QRectF(number % across * (width + gutter), number // across * (height + gutter), *size)
+        for number, size in enumerate(pages)
+    ]
+
+
+def union(rects: Iterable[QRectF]) -> QRectF:
+    whole = QRectF()
+    for rect in rects:
+        whole = whole.united(rect)
+    return whole
+
+
+class Scene:
+    """Built off the UI thread. Regions go by their index in the atlas's cast."""
+
+    def __init__(self, atlas: Atlas) -> None:
+        self.atlas = atlas
+        self.pages = arrange(atlas.pages)
+        self.bounds = union(self.pages)
+        origins = [(int(page.x()), int(page.y())) for page in self.pages]
+        rows = [
+            (origins[at.page][0] + at.x, origins[at.page][1] + at.y, *at.orientation.of(item.size))
+            if at
+            else (0, 0, 0, 0)
+            for item, at in zip(atlas.items, atlas.layout.placements, strict=True)
+        ]
+        self.boxes = np.array(rows, np.int64).reshape(-1, 4)
+        """x, y, width and height of each region; zeros for one that is on no page."""
+
+    def rect(self, name: str) -> QRectF | None:
+        region = self.atlas.cast.region_of.get(name)
+        placed = region is not None and self.boxes[region, 2] > 0
+        return QRectF(*self.boxes[region].tolist()) if placed else None
+
+    def rects(self, regions: NDArray[np.intp]) -> list[QRectF]:
+        return [QRectF(*box) for box in self.boxes[regions].tolist()]
+
+    def regions_of(self, names: Iterable[str]) -> NDArray[np.intp]:
+        region_of = self.atlas.cast.region_of
+        regions = np.array(list({region_of[name] for name in names if name in region_of}), np.intp)
+        return regions[self.boxes[regions, 2] > 0]
+
+    def names_of(self, regions: NDArray[np.intp]) -> set[str]:
+        return {
+            s.name for index in regions.tolist() for s in self.atlas.cast.regions[index].sprites
+        }
+
+    def around(self, regions: NDArray[np.intp]) -> QRectF:
+        boxes = self.boxes[regions]
+        near, far = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
+        return QRectF(*near.tolist(), *(far - near).tolist())
+
+    def within(
+        self, rect: QRectF, most: int | None = None, among: NDArray[np.intp] | None = None
+    ) -> NDArray[np.intp]:
+        """The regions that touch a rectangle. `most` keeps a frame quick, by taking the largest."""
+        among = np.arange(len(self.boxes)) if among is None else among
+        x, y, width, height = self.boxes[among].T
+        across = (x <= rect.right()) & (x + width > rect.left()) & (width > 0)
+        found = np.flatnonzero(across & (y <= rect.bottom()) & (y + height > rect.top()))
+        if most is not None and len(found) > most:
+            found = found[np.argpartition(-(width * height)[found], most)[:most]]
+        return among[found]
+
+    def at(self, point: QPointF) -> int | None:
+        """Where frames are nested, the smallest is the one meant."""
+        found = self.within(QRectF(point, point))
+        return int(found[np.argmin(self.boxes[found, 2:].prod(axis=1))]) if len(found) else None

@@ -1,0 +1,102 @@
+"""The decoded files that one open atlas holds in the store."""
+
+import threading
+import time
+
+from atlas_editor.errors import AtlasError
+from atlas_editor.pipeline.inputs import Inputs, find_files, load_file, load_inputs
+from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.sources.image import Decoded
+from atlas_editor.sources.scan import SourceFile, is_image
+from atlas_editor.sources.store import Store
+from atlas_editor.workers import Progress
+
+ImageStore = Store[SourceFile, Decoded]
+
+SETTLE_SECONDS = 1.0
+"""A file that cannot be read is taken to be still in the writing until it is this old."""
+
+
+def image_store() -> ImageStore:
+    return Store(load_file, lambda decoded: decoded.bytes)
+
+
+class Holdings:
+    """Used from background jobs."""
+
+    def __init__(self, store: ImageStore, holder: str) -> None:
+        self._store, self._holder = store, holder
+        self._held: dict[SourceFile, Decoded] = {}
+        self._files: list[SourceFile] = []
+        self._inputs: Inputs | None = None
+        self._found_for: object = None
+        self._lock = threading.Lock()
+        self.unsettled = False
+        """An older version stands in for a file that is being written: look again soon."""
+
+    def inputs(self, spec: AtlasSpec, revision: int | None, progress: Progress) -> Inputs:
+        """The spec's images, as the same object for as long as no file changes.
+
+        The folders are scanned again when `revision` is new. With None they always are, and no
+        older version stands in for a file.
+        """
+        asked = revision, spec.sources, spec.overlay, spec.exclude, spec.rules, spec.settings.scale
+        with self._lock:
+            if self._inputs is None or revision is None or asked != self._found_for:
+                self._inputs = self._load(find_files(spec), revision is not None, progress)
+                self._found_for = asked
+            return self._inputs
+
+    def release(self) -> None:
+        with self._lock:
+            self._keep_only(set(), set())
+            self._inputs, self._files = None, []
+
+    def _load(self, files: list[SourceFile], patient: bool, progress: Progress) -> Inputs:
+        # An effect or an exported atlas also reads other files, which its stamp does not cover.
+        composite = [file for file in self._held if not is_image(file.name)]
+        if (
+            self._inputs
+            and files == self._files
+            and not (self._inputs.problems or self.unsettled or composite)
+        ):
+            return self._inputs
+        before = {file.stamp.path: file for file in self._held}
+        for file in composite:
+            self._drop(file, linger=False)
+        standing_in: set[SourceFile] = set()
+
+        def load(file: SourceFile) -> Decoded:
+            try:
+                if file not in self._held:
+                    self._held[file] = self._store.acquire(file, self._holder)
+            except AtlasError:
+                older = before.get(file.stamp.path)
+                if not (patient and older and older in self._held and _is_fresh(file)):
+                    raise
+                standing_in.add(older)
+                return self._held[older]
+            return self._held[file]
+
+        inputs = load_inputs(files, load, progress)
+        self._keep_only({*files, *standing_in}, {file.stamp.path for file in files})
+        self._files, self.unsettled = files, bool(standing_in)
+        old = self._inputs
+        same = old and (old.images, old.problems) == (inputs.images, inputs.problems)
+        return old if old and same else inputs
+
+    def _keep_only(self, wanted: set[SourceFile], paths: set[str]) -> None:
+        for file in self._held.keys() - wanted:
+            # Nobody will ask again for a version that a newer save replaced.
+            self._drop(file, linger=file.stamp.path not in paths)
+
+    def _drop(self, file: SourceFile, linger: bool) -> None:
+        del self._held[file]
+        self._store.release(file, self._holder, linger=linger)
+
+
+def _is_fresh(file: SourceFile) -> bool:
+    try:
+        return abs(time.time() - file.path.stat().st_mtime) < SETTLE_SECONDS
+    except OSError:
+        return True

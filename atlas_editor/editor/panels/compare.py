@@ -1,0 +1,157 @@
+"""All heuristics side by side. A click adopts one."""
+
+import time
+from dataclasses import dataclass, replace
+
+from PySide6.QtCore import QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QAbstractButton, QHBoxLayout, QSizePolicy
+
+from atlas_editor.editor import theme
+from atlas_editor.editor.canvas.pictures import Miniatures, level_for
+from atlas_editor.editor.canvas.scene import arrange, union
+from atlas_editor.editor.jobs import Lane
+from atlas_editor.editor.panels import BOTTOM, DocumentPanel, PanelKind
+from atlas_editor.editor.properties import configured
+from atlas_editor.editor.workspace import Workspace
+from atlas_editor.packing.lay_out import lay_out
+from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.project.settings import HEURISTICS
+from atlas_editor.wording import counted, memory
+from atlas_editor.workers import Progress
+
+_THUMBNAIL = 320
+
+
+@dataclass(frozen=True)
+class Trial:
+    pages: int
+    fill: float
+    bytes: int
+    seconds: float
+    picture: QImage
+
+
+class Card(QAbstractButton):
+    def __init__(self, heuristic: str) -> None:
+        super().__init__()
+        configured(self, text=heuristic, checkable=True, toolTip=f"Pack with {heuristic}.")
+        self.trial: Trial | None = None
+        self.smallest = False
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+
+    def sizeHint(self) -> QSize:
+        return QSize(90, 110)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            whole, line = QRectF(self.rect()), self.fontMetrics().height()
+            plate = (
+                theme.SELECTED
+                if self.isChecked()
+                else theme.RAISED
+                if self.underMouse()
+                else theme.BASE
+            )
+            painter.fillRect(whole, QColor(plate))
+            painter.setPen(QColor(theme.TEXT))
+            painter.drawText(whole.adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignHCenter, self.text())
+            if not (trial := self.trial):
+                return
+            room = whole.adjusted(5, line + 6, -5, -2 * line - 6)
+            size = (
+                QRectF(trial.picture.rect())
+                .size()
+                .scaled(room.size(), Qt.AspectRatioMode.KeepAspectRatio)
+            )
+            target = QRectF(room.topLeft(), size)
+            target.moveCenter(room.center())
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.drawImage(target, trial.picture)
+            painter.setPen(QColor(theme.GOOD if self.smallest else theme.TEXT))
+            figures = (
+                f"{counted(trial.pages, 'page')} · {trial.fill:.1%}\n"
+                f"{memory(trial.bytes)} · {trial.seconds * 1000:,.0f} ms"
+            )
+            below = Qt.AlignmentFlag.AlignHCenter | Qt.AlignmentFlag.AlignBottom
+            painter.drawText(whole.adjusted(0, 0, 0, -3), below, figures)
+
+
+class Compare(DocumentPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.cards = {name: Card(name) for name in HEURISTICS}
+        self.lane = Lane(self)
+        self.lane.done.connect(self._show)
+        self._compared: object = None
+        self._miniatures = Miniatures()
+        row = QHBoxLayout()
+        row.setContentsMargins(4, 4, 4, 4)
+        row.setSpacing(4)
+        for name, card in self.cards.items():
+            card.clicked.connect(lambda checked=False, name=name: self._adopt(name))
+            row.addWidget(card)
+        self.column.addLayout(row)
+        workspace.track(self.lane)
+
+    def forget(self) -> None:
+        self.lane.cancel()
+        self._compared, self._miniatures = None, Miniatures()
+        self._show({})
+
+    def refresh(self) -> None:
+        document = self.document
+        for name, card in self.cards.items():
+            card.setChecked(bool(document and document.spec.settings.heuristic == name))
+        if not (document and (atlas := document.atlas)):
+            return
+        asked = atlas.cast, atlas.items, replace(atlas.variant.layout, heuristic="best")
+        if asked != self._compared:
+            self._compared, miniatures = asked, self._miniatures
+            self.lane.submit(
+                lambda progress: {
+                    name: _try(atlas, name, miniatures, progress) for name in HEURISTICS
+                }
+            )
+
+    def _show(self, trials: dict[str, Trial]) -> None:
+        least = min(((trial.pages, trial.bytes) for trial in trials.values()), default=None)
+        for name, card in self.cards.items():
+            card.trial = trial = trials.get(name)
+            card.smallest = trial is not None and (trial.pages, trial.bytes) == least
+            card.update()
+
+    def _adopt(self, heuristic: str) -> None:
+        if self.document:
+            self.document.set_settings("Set Heuristic", heuristic=heuristic)
+        self.refresh()
+
+
+def _try(atlas: Atlas, heuristic: str, miniatures: Miniatures, progress: Progress) -> Trial:
+    progress("Comparing", HEURISTICS.index(heuristic), len(HEURISTICS))
+    started = time.perf_counter()
+    layout = lay_out(atlas.items, replace(atlas.variant.layout, heuristic=heuristic), (), progress)
+    seconds, tried = time.perf_counter() - started, replace(atlas, layout=layout)
+    miniatures.keep_only(tried)
+    return Trial(len(layout.pages), tried.fill, tried.bytes, seconds, _picture(tried, miniatures))
+
+
+def _picture(atlas: Atlas, miniatures: Miniatures) -> QImage:
+    pages = arrange(atlas.pages)
+    size = union(pages).size()
+    zoom = _THUMBNAIL / max(size.width(), size.height(), 1)
+    image = QImage(
+        (size * zoom).toSize().expandedTo(QSize(1, 1)), QImage.Format.Format_ARGB32_Premultiplied
+    )
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        painter.scale(zoom, zoom)
+        for number, page in enumerate(pages):
+            painter.fillRect(page, QColor(theme.LINE))
+            painter.drawImage(page, miniatures.page(atlas, number, level_for(zoom)).image)
+    return image
+
+
+PANEL = PanelKind(title="Compare", create=Compare, area=BOTTOM, order=20)

@@ -1,0 +1,173 @@
+"""A packing played back step by step, with the free rectangles of each step."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton
+
+from atlas_editor.editor import theme
+from atlas_editor.editor.canvas.atlas_canvas import AtlasCanvas
+from atlas_editor.editor.canvas.scene import Scene
+from atlas_editor.editor.icons import icon
+from atlas_editor.editor.images import to_rect
+from atlas_editor.editor.jobs import Lane
+from atlas_editor.editor.panels import BOTTOM, DocumentPanel, PanelKind
+from atlas_editor.editor.properties import configured
+from atlas_editor.editor.text import label
+from atlas_editor.editor.workspace import Workspace
+from atlas_editor.geometry import Rect
+from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.wording import counted
+
+_TICK_MS, _TICKS_A_PLAY = 60, 250
+_MOST_FREE_DRAWN = 400
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    atlas: Atlas
+    page: int
+    newest: int | None
+    """The region that this step placed."""
+    later: NDArray[np.intp]
+    """The page's regions that are still to come."""
+    free: list[Rect]
+
+
+class Replay(DocumentPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self.step: Step | None = None
+        self._atlas: Atlas | None = None
+        self._canvas: AtlasCanvas | None = None
+        self.lane = Lane(self)
+        self.lane.done.connect(self._show)
+        self._timer = configured(QTimer(self), interval=_TICK_MS)
+        self._timer.timeout.connect(self._advance)
+        self.slider = configured(QSlider(Qt.Orientation.Horizontal), maximum=0)
+        self.slider.valueChanged.connect(self._request)
+        self.back = configured(
+            QToolButton(), icon=icon("back"), toolTip="One step back", autoRepeat=True
+        )
+        self.back.clicked.connect(lambda: self.slider.setValue(self.slider.value() - 1))
+        self.play = configured(QToolButton(), icon=icon("play"), toolTip="Play", checkable=True)
+        self.play.toggled.connect(self._play)
+        self.forward = configured(
+            QToolButton(), icon=icon("forward"), toolTip="One step on", autoRepeat=True
+        )
+        self.forward.clicked.connect(lambda: self.slider.setValue(self.slider.value() + 1))
+        self.caption = label(tone="dim", wrap=True)
+        row = QHBoxLayout()
+        for widget in (self.back, self.play, self.forward, self.slider):
+            row.addWidget(widget)
+        self.column.setContentsMargins(8, 8, 8, 8)
+        self.column.setSpacing(6)
+        self.column.addLayout(row)
+        self.column.addWidget(self.caption)
+        self.column.addStretch()
+
+    def set_in_front(self, in_front: bool) -> None:
+        if not in_front:
+            self.play.setChecked(False)
+            self.slider.setValue(self.slider.maximum())
+        super().set_in_front(in_front)
+
+    def forget(self) -> None:
+        self.play.setChecked(False)
+        self._atlas = None
+        self._request()
+        self._canvas = None
+
+    def refresh(self) -> None:
+        tab, atlas = self.workspace.tab, self.document.atlas if self.document else None
+        self.setEnabled(atlas is not None)
+        if atlas is self._atlas or not (atlas and tab and isinstance(tab.canvas, AtlasCanvas)):
+            return
+        at_end = self._atlas is None or self.slider.value() == self.slider.maximum()
+        self._atlas, self._canvas = atlas, tab.canvas
+        self.slider.setMaximum(sum(map(len, atlas.layout.contents)))
+        if at_end:
+            self.slider.setValue(self.slider.maximum())
+        self._request()
+
+    def _play(self, playing: bool) -> None:
+        self.play.setIcon(icon("pause" if playing else "play"))
+        if not playing:
+            self._timer.stop()
+            return
+        if self.slider.value() == self.slider.maximum():
+            self.slider.setValue(0)
+        self._timer.start()
+
+    def _advance(self) -> None:
+        if not self.lane.busy:
+            self.slider.setValue(
+                self.slider.value() + max(1, self.slider.maximum() // _TICKS_A_PLAY)
+            )
+            self.play.setChecked(self.slider.value() < self.slider.maximum())
+
+    def _request(self) -> None:
+        atlas, placed = self._atlas, self.slider.value()
+        if atlas is None or placed == self.slider.maximum():
+            self.lane.cancel()
+            self._show(None)
+        else:
+            self.lane.submit(lambda progress: _step(atlas, placed))
+
+    def _show(self, step: Step | None) -> None:
+        self.step = step
+        if self._canvas:
+            self._canvas.overlays["replay"] = self._paint
+            if step is None:
+                del self._canvas.overlays["replay"]
+            self._canvas.update()
+        if step is None:
+            self.caption.setText("Press play, or drag the slider, to watch the pages fill.")
+            return
+        name = (
+            "Nothing" if step.newest is None else step.atlas.cast.regions[step.newest].sprite.name
+        )
+        self.caption.setText(
+            f"Step {self.slider.value():,} of {self.slider.maximum():,}. {name} is placed on page "
+            f"{step.page}, which has {counted(len(step.free), 'free rectangle')}, drawn in green."
+        )
+
+    def _paint(self, painter: QPainter, scene: Scene, visible: QRectF) -> None:
+        step = self.step
+        if step is None or step.atlas is not scene.atlas:
+            return
+        # What is still to come stays faintly visible, as a guide.
+        veil = theme.tint(theme.BACKDROP, 225)
+        for rect in (
+            *scene.rects(scene.within(visible, among=step.later)),
+            *scene.pages[step.page + 1 :],
+        ):
+            painter.fillRect(rect, veil)
+        painter.setPen(theme.hairline(theme.tint(theme.GOOD, 200)))
+        for free in step.free[:_MOST_FREE_DRAWN]:
+            painter.drawRect(to_rect(free).translated(scene.pages[step.page].topLeft()))
+        if step.newest is not None:
+            painter.setPen(theme.hairline(theme.WARNING, 2))
+            painter.drawRect(QRectF(*scene.boxes[step.newest].tolist()))
+
+
+def _step(atlas: Atlas, placed: int) -> Step:
+    from atlas_editor.packing.replay import free_after
+
+    page, contents = 0, atlas.layout.contents
+    while placed > len(contents[page]):
+        placed -= len(contents[page])
+        page += 1
+    frames = [place.rect(region.size) for region, place in atlas.on_page(page)][:placed]
+    # Nested shapes overlap as rectangles, so MaxRects has nothing to say of them.
+    nested = atlas.variant.settings.shapes
+    free = [] if nested else free_after(frames, atlas.pages[page], atlas.variant.layout)
+    free.sort(key=lambda rect: -rect.size.area)
+    newest = contents[page][placed - 1] if placed else None
+    return Step(atlas, page, newest, np.array(contents[page][placed:], np.intp), free)
+
+
+PANEL = PanelKind(title="Replay", create=Replay, area=BOTTOM, order=30)

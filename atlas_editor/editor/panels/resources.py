@@ -1,0 +1,89 @@
+"""Every decoded file in memory, and who holds it."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
+
+from atlas_editor.editor import theme
+from atlas_editor.editor.jobs import Lane
+from atlas_editor.editor.panels import BOTTOM, DocumentPanel, PanelKind
+from atlas_editor.editor.properties import configured
+from atlas_editor.editor.text import label
+from atlas_editor.editor.widgets.table import Column, Table
+from atlas_editor.editor.workspace import Workspace
+from atlas_editor.sources.scan import SourceFile
+from atlas_editor.sources.store import Resource
+from atlas_editor.wording import counted, memory
+
+_MB = 2**20
+_COLUMNS = (
+    Column("Image", lambda one: one.key.name, tip=lambda one: str(one.key.path)),
+    Column(
+        "State", lambda one: one.state, 80, colour=lambda one: None if one.holders else theme.DIM
+    ),
+    Column("Holders", lambda one: ", ".join(one.holders), 140),
+    Column("Memory", lambda one: memory(one.bytes), 80, lambda one: one.bytes, numeric=True),
+    Column(
+        "Load time",
+        lambda one: f"{one.load_seconds * 1000:.1f} ms",
+        84,
+        lambda one: one.load_seconds,
+        numeric=True,
+    ),
+)
+
+
+class Resources(DocumentPanel):
+    def __init__(self, workspace: Workspace) -> None:
+        super().__init__(workspace)
+        self._listing: list[Resource[SourceFile]] = []
+        self.table, self.total = Table(_COLUMNS, empty="No images are loaded."), label(tone="dim")
+        self.lane = Lane(self)
+        self.lane.done.connect(self._show)
+        self.budget = configured(
+            QSpinBox(), minimum=0, maximum=1_000_000, suffix=" MB", keyboardTracking=False
+        )
+        self.budget.setToolTip("Past this, images that no tab holds are let go, oldest first.")
+        self.budget.valueChanged.connect(self._set_budget)
+        stored = str(workspace.preferences.value("budget", workspace.store.budget_bytes // _MB))
+        self.budget.setValue(int(stored) if stored.isdecimal() else 1024)
+        self.release = configured(
+            QPushButton("Release Unused"), toolTip="Let go of images that no tab holds."
+        )
+        self.release.clicked.connect(self._release)
+        row = QHBoxLayout()
+        row.setContentsMargins(8, 3, 4, 3)
+        row.setSpacing(6)
+        row.addWidget(self.total, 1)
+        for widget in (label("Budget"), self.budget, self.release):
+            row.addWidget(widget)
+        self.column.addLayout(row)
+        self.column.addWidget(self.table)
+        timer = configured(QTimer(self), interval=2000)
+        timer.timeout.connect(self.refresh)
+        timer.start()
+
+    def refresh(self) -> None:
+        if not self.in_front:
+            return
+        store, known = self.workspace.store, self._listing
+        self.lane.submit(lambda progress: known if (now := store.listing()) == known else now)
+
+    def _show(self, listing: list[Resource[SourceFile]]) -> None:
+        if listing is not self._listing:
+            self._listing = listing
+            self.table.set_rows(listing)
+        self.total.setText(
+            f"{counted(len(listing), 'image')}, {memory(self.workspace.store.bytes)}"
+        )
+
+    def _set_budget(self, megabytes: int) -> None:
+        self.workspace.preferences.setValue("budget", megabytes)
+        self.workspace.store.budget_bytes = megabytes * _MB
+        self.workspace.store.collect()
+
+    def _release(self) -> None:
+        self.workspace.store.collect(everything=True)
+        self.refresh()
+
+
+PANEL = PanelKind(title="Resources", create=Resources, area=BOTTOM, order=90)

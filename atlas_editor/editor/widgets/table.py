@@ -1,0 +1,181 @@
+"""A table of any rows, which stays quick with a hundred thousand of them."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractTableModel,
+    QItemSelection,
+    QItemSelectionModel,
+    QModelIndex,
+    QPersistentModelIndex,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QPainter, QPaintEvent, QPixmap
+from PySide6.QtWidgets import QHeaderView, QTableView
+
+from atlas_editor.editor import theme
+from atlas_editor.editor.text import tooltip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+
+
+@dataclass(frozen=True)
+class Column:
+    """Each function takes a row."""
+
+    title: str
+    text: Callable[[Any], str]
+    width: int | None = None
+    """None takes the room that is left."""
+    sort_key: Callable[[Any], Any] | None = None
+    numeric: bool = False
+    picture: Callable[[Any], QPixmap | None] | None = None
+    colour: Callable[[Any], str | None] | None = None
+    tip: Callable[[Any], str] | None = None
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, columns: Sequence[Column], parent: QTableView) -> None:
+        super().__init__(parent)
+        self.columns = columns
+        self.rows: list[Any] = []
+
+    def rowCount(self, parent: Index | None = None) -> int:
+        return len(self.rows)
+
+    def columnCount(self, parent: Index | None = None) -> int:
+        return len(self.columns)
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = 0) -> Any:
+        if orientation != Qt.Orientation.Horizontal:
+            return None
+        if role == Role.TextAlignmentRole:
+            return _alignment(self.columns[section])
+        return self.columns[section].title if role == Role.DisplayRole else None
+
+    def data(self, index: Index, role: int = 0) -> Any:
+        if (answer := _ANSWERS.get(role)) is None:
+            return None
+        return answer(self.columns[index.column()], self.rows[index.row()])
+
+
+def _alignment(column: Column) -> int:
+    side = Qt.AlignmentFlag.AlignRight if column.numeric else Qt.AlignmentFlag.AlignLeft
+    return int(side | Qt.AlignmentFlag.AlignVCenter)
+
+
+def _colour(column: Column, row: Any) -> QColor | None:
+    return QColor(name) if column.colour and (name := column.colour(row)) else None
+
+
+_ANSWERS: dict[int, Callable[[Column, Any], Any]] = {
+    Role.DisplayRole: lambda column, row: column.text(row),
+    Role.ToolTipRole: lambda column, row: tooltip((column.tip or column.text)(row)),
+    Role.DecorationRole: lambda column, row: column.picture and column.picture(row),
+    Role.TextAlignmentRole: lambda column, row: _alignment(column),
+    Role.ForegroundRole: _colour,
+}
+
+
+class Table(QTableView):
+    chosen = Signal()
+    """The user changed the selection."""
+    reordered = Signal()
+    """The rows were replaced or sorted, which clears the selection."""
+
+    def __init__(self, columns: Sequence[Column], row_height: int = 20, empty: str = "") -> None:
+        super().__init__()
+        self.empty_text = empty
+        self._model = _Model(columns, self)
+        self._given: Sequence[Any] = ()
+        self._quiet = False
+        self.setModel(self._model)
+        self.setShowGrid(False)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+        self.setSelectionBehavior(QTableView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QTableView.SelectionMode.ExtendedSelection)
+        self.verticalHeader().hide()
+        self.verticalHeader().setMinimumSectionSize(row_height)
+        self.verticalHeader().setDefaultSectionSize(row_height)
+        # The header would otherwise ask of every row whether its column is wholly selected.
+        header = self.horizontalHeader()
+        header.setSelectionModel(QItemSelectionModel(self._model, self))
+        header.setHighlightSections(False)
+        header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+        header.setSortIndicatorShown(True)
+        header.setSortIndicatorClearable(True)
+        header.sectionPressed.disconnect()
+        header.sortIndicatorChanged.connect(self._resort)
+        for number, column in enumerate(columns):
+            if column.width is None:
+                header.setSectionResizeMode(number, QHeaderView.ResizeMode.Stretch)
+            else:
+                header.resizeSection(number, column.width)
+        self.selectionModel().selectionChanged.connect(self._announce)
+
+    @property
+    def rows(self) -> list[Any]:
+        """In the order shown."""
+        return self._model.rows
+
+    def set_rows(self, rows: Sequence[Any]) -> None:
+        """Keeps the order that the user chose, and the scroll position."""
+        self._given, header = rows, self.horizontalHeader()
+        ordered = list(rows)
+        if 0 <= (section := header.sortIndicatorSection()) < len(self._model.columns):
+            column = self._model.columns[section]
+            falling = header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder
+            ordered.sort(key=column.sort_key or column.text, reverse=falling != column.numeric)
+        scrolled, self._quiet = self.verticalScrollBar().value(), True
+        self._model.beginResetModel()
+        self._model.rows = ordered
+        self._model.endResetModel()
+        self.verticalScrollBar().setValue(scrolled)
+        self._quiet = False
+        self.reordered.emit()
+
+    def selected_rows(self) -> list[Any]:
+        spans = self.selectionModel().selection()
+        return [row for span in spans for row in self.rows[span.top() : span.bottom() + 1]]  # type: ignore[attr-defined, unused-ignore]
+
+    def select_numbers(self, numbers: Iterable[int]) -> None:
+        """Select rows by their rising place in `rows`, without `chosen`, and show the first."""
+        spans: list[list[int]] = []
+        for number in numbers:
+            if spans and spans[-1][1] == number - 1:
+                spans[-1][1] = number
+            else:
+                spans.append([number, number])
+        selection, index, last = (
+            QItemSelection(),
+            self._model.createIndex,
+            len(self._model.columns) - 1,
+        )
+        for top, bottom in spans:
+            selection.select(index(top, 0), index(bottom, last))
+        self._quiet = True
+        self.selectionModel().select(selection, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+        self._quiet = False
+        if spans:
+            self.scrollTo(index(spans[0][0], 0))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rows:
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(QColor(theme.DIM))
+                flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+                painter.drawText(self.viewport().rect(), flags, self.empty_text)
+
+    def _resort(self) -> None:
+        self.set_rows(self._given)
+
+    def _announce(self) -> None:
+        if not self._quiet:
+            self.chosen.emit()

@@ -1,0 +1,143 @@
+"""What is open, and what panels, tabs and menus share."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import QObject, QSettings, QTimer, Signal
+from PySide6.QtGui import QUndoGroup
+from PySide6.QtWidgets import QWidget
+
+from atlas_editor.editor.canvas.options import ViewOptions
+from atlas_editor.editor.document import AtlasDocument
+from atlas_editor.editor.holdings import image_store
+from atlas_editor.editor.jobs import Lane, close_lanes
+from atlas_editor.editor.properties import configured
+from atlas_editor.editor.recovery import Recovery
+from atlas_editor.editor.tabs import Tab, tab_kinds
+from atlas_editor.editor.text import ask
+from atlas_editor.errors import AtlasError
+from atlas_editor.project.spec import absolute
+
+_RECENT = 10
+_COLLECT_MS = 10_000
+
+
+class Workspace(QObject):
+    tab_added = Signal(object)
+    tab_removed = Signal(object)
+    current_changed = Signal()
+    view_changed = Signal()
+    said = Signal(str)
+    lane_tracked = Signal(object)
+    panel_requested = Signal(str)
+    """With a panel's title, to bring it to the front."""
+    folders_listed = Signal(object)
+    """With the paths of folders that the browser has just shown."""
+    folder_notes_changed = Signal()
+
+    def __init__(self, window: QWidget, home: Path) -> None:
+        """`home` holds this user's preferences and unsaved edits."""
+        super().__init__(window)
+        self.window, self.home = window, home
+        self.preferences = QSettings(str(home / "editor.ini"), QSettings.Format.IniFormat, self)
+        self.recovery = Recovery(home / "unsaved")
+        self.store = image_store()
+        self.undo_group = QUndoGroup(self)
+        self.view = ViewOptions()
+        self.tabs: list[Tab] = []
+        self.tab: Tab | None = None
+        self.folder_notes: dict[Path, tuple[str, str]] = {}
+        """A text and its colour, shown beside a folder in the browser."""
+        self.folder_actions: dict[str, Callable[[Path], object]] = {}
+        """More items for the browser's right-click menu."""
+        collector = configured(QTimer(self), interval=_COLLECT_MS)
+        collector.timeout.connect(self._collect)
+        collector.start()
+
+    @property
+    def document(self) -> AtlasDocument | None:
+        return self.tab.document if self.tab else None
+
+    @property
+    def recent(self) -> list[Path]:
+        return [Path(line) for line in str(self.preferences.value("recent", "")).splitlines()]
+
+    def open(self, source: str | Path) -> None:
+        """Show a folder or a file, in the tab that it has or in new ones."""
+        path = absolute(source)
+        try:
+            if not path.exists():
+                raise AtlasError(f"{path} does not exist.")
+            if tab := next((tab for tab in self.tabs if tab.shows(path)), None):
+                self.activate(tab)
+            else:
+                kind = next(kind for kind in tab_kinds() if kind.accepts(path))
+                self.add(*kind.open(self, path))
+        except AtlasError as error:
+            self.tell(str(error))
+            return
+        self.remember(path)
+
+    def remember(self, path: Path) -> None:
+        recent = [path, *(other for other in self.recent if other != path)][:_RECENT]
+        self.preferences.setValue("recent", "\n".join(map(str, recent)))
+
+    def add(self, *tabs: Tab) -> None:
+        for tab in tabs:
+            self.tabs.append(tab)
+            self.tab_added.emit(tab)
+        self.activate(tabs[0])
+
+    def activate(self, tab: Tab | None) -> None:
+        if tab is not self.tab:
+            self.tab = tab
+            self.undo_group.setActiveStack(tab.undo_stack if tab else None)  # type: ignore[arg-type, unused-ignore]
+            if tab and tab.document:
+                tab.document.start()
+            self.current_changed.emit()
+
+    def close_tab(self, tab: Tab) -> None:
+        if tab.may_close():
+            self.remove(tab)
+
+    def close_all(self) -> bool:
+        """Ask about everything first, so that Cancel leaves every tab open."""
+        one_of_each = {id(tab.undo_stack or tab): tab for tab in self.tabs}
+        if not all(tab.may_close(with_others=True) for tab in one_of_each.values()):
+            return False
+        self.activate(None)
+        for tab in [*self.tabs]:
+            self.remove(tab)
+        return True
+
+    def remove(self, tab: Tab) -> None:
+        """Close without asking."""
+        index = self.tabs.index(tab)
+        self.tabs.remove(tab)
+        if tab is self.tab:
+            self.activate(self.tabs[min(index, len(self.tabs) - 1)] if self.tabs else None)
+        self.tab_removed.emit(tab)
+        close_lanes(tab)
+        tab.release()
+        tab.deleteLater()
+
+    def set_view(self, **values: Any) -> None:
+        self.view = replace(self.view, **values)
+        self.view_changed.emit()
+
+    def track(self, lane: Lane) -> None:
+        """Show a lane's long jobs in the status bar, with Cancel."""
+        self.lane_tracked.emit(lane)
+
+    def say(self, text: str) -> None:
+        """A passing line in the status bar."""
+        self.said.emit(text)
+
+    def tell(self, text: str) -> None:
+        """A message that the user must see."""
+        ask(self.window, text)
+
+    def _collect(self) -> None:
+        self.store.collect()
