@@ -24,6 +24,7 @@ KIND = "stretchable"
 _TOLERANCES = (CALM_STEP // 2, 4, 2, 1)
 # A near match has to earn its error: it leaves at most this share of what an exact one would.
 _NEAR_SHARE = 1 / 3
+_GOOD_ENOUGH = 0.15
 # A frame's borders differ from the next frame's, so only a gross case is worth raising.
 _FRAME_SHARE = 0.2
 # Noise averages out along a run. A gradient does not, and flattening one would show as a step.
@@ -41,7 +42,8 @@ def find(subject: Subject) -> Finding | None:
         exact = exact_slice(subject)
     left = exact.kept.size.area if exact else width * height
     calm = (width + 1 - columns.longest_calm) * (height + 1 - rows.longest_calm)
-    if calm < _NEAR_SHARE * left and max(columns.longest_calm, rows.longest_calm) >= SHORTEST_RUN:
+    has_run = max(columns.longest_calm, rows.longest_calm) >= SHORTEST_RUN
+    if has_run and calm < _NEAR_SHARE * left and left > _GOOD_ENOUGH * width * height:
         near = _near_slice(subject, _NEAR_SHARE * left)
     if (result := near or exact) is None:
         return None
