@@ -88,7 +88,7 @@ def test_a_glow_shrinks_by_the_error_that_it_states():
 @pytest.mark.parametrize("factor", [3, 4, 7])
 def test_blown_up_pixel_art_shrinks_to_its_own_pixels(factor):
     art = on_canvas(noise(14, 12), 16, 16, 1, 2)
-    audit = audit_of({"a.png": art.repeat(factor, 0).repeat(factor, 1)}, pixel_art=True)
+    audit = audit_of({"a.png": art.repeat(factor, 0).repeat(factor, 1)})
     assert [(f.kind, f.fix.lossless) for f in audit.findings] == [("over-resolved", True)]
     assert np.array_equal(fixed(audit, "a.png").pixels, noise(14, 12))
 

@@ -74,7 +74,7 @@ def _blown_up(subject: Subject) -> Finding | None:
     factor = math.gcd(columns.grain, rows.grain, *sprite.kept, *sprite.canvas)
     if factor < 2 or columns.edges + rows.edges < _FEWEST_EDGES or subject.settings.scale > 1:
         return None
-    result = subject.under(rule := Rule(scale=1 / factor))
+    result = subject.under(rule := Rule(scale=1 / factor, resample="nearest"))
     if not np.array_equal(scaled_back(result, smooth=False), premultiplied(on_canvas(sprite))):
         return None
     reason = (

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from atlas_editor.cli.options import PATH, given, settings_options
-from atlas_editor.cli.output import progress_bar, say
+from atlas_editor.cli.output import note, progress_bar, say
 from atlas_editor.errors import AtlasError, did_you_mean, summarise
 from atlas_editor.wording import counted
 
@@ -61,7 +61,7 @@ def command(
     if budget_mb is not None and math.isnan(budget_mb):
         raise click.BadParameter("it must be a number.", param_hint="--budget-mb")
     kinds = _kinds(fail_on)
-    specs = [spec.with_settings(**given(settings)) for spec in open_atlases(source, name)]
+    specs = [spec.with_settings(**given(settings)) for spec in open_atlases(source, name, note)]
     with progress_bar() as progress:
         audits = [audit_files(spec, progress) for spec in specs]
     if html:
