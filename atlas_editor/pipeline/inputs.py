@@ -30,6 +30,8 @@ class Inputs:
     digest: str = ""
     problems: tuple[Problem, ...] = ()
     notes: tuple[str, ...] = ()
+    also_read: tuple[str, ...] = ()
+    """The files that the sources refer to, such as an atlas's pages."""
 
 
 def find_files(spec: AtlasSpec) -> list[SourceFile]:
@@ -105,6 +107,7 @@ def gather(files: Sequence[SourceFile], loaded: Sequence[Decoded | Problem]) -> 
         digest=_digest(files, [one.digest if isinstance(one, Decoded) else "" for one in loaded]),
         problems=tuple(one for one in loaded if isinstance(one, Problem)),
         notes=tuple(note for one in decoded for note in one.notes),
+        also_read=tuple(path for one in decoded for path in one.also_read),
     )
 
 

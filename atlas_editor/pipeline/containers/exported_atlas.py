@@ -36,7 +36,10 @@ def read(file: SourceFile) -> Decoded:
             "which counts as scale 1 from here on."
         )
     return Decoded(
-        tuple(named.values()), atlas.digest, tuple(f"{file.name}: {note}" for note in notes)
+        images=tuple(named.values()),
+        digest=atlas.digest,
+        notes=tuple(f"{file.name}: {note}" for note in notes),
+        also_read=tuple(map(str, atlas.files)),
     )
 
 
