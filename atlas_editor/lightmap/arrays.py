@@ -43,7 +43,7 @@ def runs(labels: Ints, count: int) -> tuple[Ints, Ints]:
     return np.argsort(labels, kind="stable"), np.concatenate([[0], ends])
 
 
-def sums(labels: Ints, values: Floats) -> Floats:
+def sums(labels: Ints, values: NDArray[Any]) -> Floats:
     return np.asarray(np.bincount(labels, values), np.float64)
 
 

@@ -1,6 +1,6 @@
 """From a surface to charts: flat pieces at world scale, none of which overlaps itself."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -18,7 +18,7 @@ from atlas_editor.lightmap.arrays import (
     sums,
 )
 from atlas_editor.lightmap.outline_kernels import box_turns
-from atlas_editor.lightmap.repairs import Repairs, has_area, project, squashed
+from atlas_editor.lightmap.repairs import Repairs, has_area, project, scattered, squashed
 from atlas_editor.lightmap.stretch import to_world_scale, true_shapes
 from atlas_editor.lightmap.surface import Surface
 from atlas_editor.lightmap.topology import Topology
@@ -54,12 +54,12 @@ class Charts:
 def find_charts(surface: Surface, topology: Topology, progress: Progress) -> Charts:
     progress(_STEP, 0, 5)
     shapes = true_shapes(topology)
-    flat, sides, missing, broken = _usable_uvs(surface, topology, shapes)
+    flat, sides, broken, repairs = _usable_uvs(surface, topology, shapes)
     progress(_STEP, 1, 5)
     inner = topology.within(sides) & seams.closed(topology, flat)
     labels = seams.merge(topology, flat, np.arange(len(flat)), inner)
     split_off = _split_off(topology, labels, topology.connected(inner)) & ~broken
-    repairs = Repairs(int(missing.sum()), int((broken & ~missing).sum()), int(split_off.sum()))
+    repairs = replace(repairs, overlapping=int(split_off.sum()))
     repaired, before = broken | split_off, labels.max()
 
     progress(_STEP, 2, 5)
@@ -87,9 +87,11 @@ def find_charts(surface: Surface, topology: Topology, progress: Progress) -> Cha
 
 def _usable_uvs(
     surface: Surface, topology: Topology, shapes: Points
-) -> tuple[Points, Ints, Flags, Flags]:
-    """UVs that all have an area and wind positively; a label that only those which may share a
-    chart have in common; which triangles had no UVs; and which got new ones."""
+) -> tuple[Points, Ints, Flags, Repairs]:
+    """UVs that all have an area and wind positively, and which of them are new, and why.
+
+    The second result is a label that triangles must have in common to share a chart.
+    """
     uvs = (surface.uvs[:, 0] + 1j * surface.uvs[:, 1])[topology.vertices]
     missing = np.isnan(uvs.sum(axis=1))
     uvs[missing] = 0
@@ -98,9 +100,12 @@ def _usable_uvs(
     sides = np.where(broken, np.arange(len(flat)), -1 - mirrored)
     islands = topology.connected(topology.within(sides) & seams.closed(topology, flat))
     broken |= squashed(flat, islands, shapes)
+    faces = scattered(topology, islands) & ~broken
+    repairs = Repairs(*(int(each.sum()) for each in (missing, broken & ~missing, faces)))
+    broken |= faces
     if broken.any():
         flat[broken], sides[broken] = project(topology, broken)
-    return flat, sides, missing, broken
+    return flat, sides, broken, repairs
 
 
 def _split_off(topology: Topology, charts: Ints, islands: Ints) -> Flags:

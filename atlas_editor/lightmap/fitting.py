@@ -19,6 +19,8 @@ from atlas_editor.workers import Progress, parallel_map
 BORDER = 1
 
 _STEP = "Fitting charts"
+# A finer grid than this, with this many cells along the average chart, gains next to nothing.
+_FINE_SIDE, _CELLS_A_CHART = 1024, 48
 _USUAL_STEPS = 7
 _PRECISION = 1.01
 _CLIMB = 1.004
@@ -30,17 +32,25 @@ _EFFORT = 12_000_000
 
 @dataclass(frozen=True, slots=True)
 class Fit:
+    """Charts on a grid of square cells. On all but large pages, a cell is one texel."""
+
+    cell: int
     scale: float
-    """Texels for each world unit."""
+    """Cells for each world unit."""
     sizes: NDArray[np.int32]
     places: NDArray[np.int32]
+
+    @property
+    def density(self) -> float:
+        """Texels for each world unit."""
+        return float(self.scale * self.cell)
 
     def move(self, points: Points, charts: Ints) -> Points:
         """Where points of these charts lie on the page, in texels."""
         x, y, orientation = self.places.T
         width, height = np.where(orientation & 1, self.sizes.T[::-1], self.sizes.T)
-        centres = BORDER + x + width / 2 + 1j * (BORDER + y + height / 2)
-        turns = self.scale * np.array([1, 1j, -1, -1j])[orientation & 3]
+        centres = BORDER * (1 + 1j) + self.cell * (x + width / 2 + 1j * (y + height / 2))
+        turns = self.density * np.array([1, 1j, -1, -1j])[orientation & 3]
         mirrored = np.where(orientation[charts] >= 4, -points.conj(), points)
         return mirrored * turns[charts] + centres[charts]
 
@@ -71,8 +81,12 @@ def least_resolution(charts: int, gap: int) -> int:
 def fit_charts(charts: Charts, resolution: int, gap: int, progress: Progress) -> Fit:
     """The resolution must be at least `least_resolution`."""
     side = resolution - 2 * BORDER
-    packers = [_Packer(charts, Size(side, side), by_centre) for by_centre in (False, True)]
+    needed = max(_FINE_SIDE, _CELLS_A_CHART * math.isqrt(len(charts)))
+    cell = max(1, min(-(-side // needed), side // least_resolution(len(charts), gap)))
+    side, gap = side // cell, -(-gap // cell)
     rounds = min(_MOST_ROUNDS, _EFFORT // (side * len(charts) + side * side // 2))
+    rules = (False, True) if rounds else (True,)
+    packers = [_Packer(charts, Size(side, side), by_centre) for by_centre in rules]
     done = itertools.count()
 
     @functools.lru_cache(maxsize=1)
@@ -84,7 +98,7 @@ def fit_charts(charts: Charts, resolution: int, gap: int, progress: Progress) ->
         if (shapes := shapes_at(scale)).areas.sum() <= (side + gap) ** 2:
             for places in parallel_map(lambda packer: packer.attempt(shapes), packers):
                 if places is not None:
-                    return Fit(scale, shapes.sizes, places)
+                    return Fit(cell, scale, shapes.sizes, places)
         return None
 
     by_length = (side - 3 * MARGIN) / charts.sizes.real.max()

@@ -5,6 +5,9 @@ from numba import njit
 
 from atlas_editor.lightmap.arrays import Floats, Ints
 
+# The cosines of 50° and 80°.
+_LEAST_FACING, LEAST_COSINE = 0.643, 0.174
+
 
 @njit("i8[::1](i8, i8[::1], i8[::1])", nogil=True, cache=True)
 def components(count: int, first: Ints, second: Ints) -> Ints:
@@ -32,23 +35,34 @@ def components(count: int, first: Ints, second: Ints) -> Ints:
     return parents
 
 
-@njit("void(i8[::1], i8[::1], i8[::1], f8[:, ::1], f8, i8[::1])", nogil=True, cache=True)
+@njit(inline="always")
+def _cosine(first: Floats, one: int, second: Floats, other: int) -> float:
+    along_x, along_y = first[one, 0] * second[other, 0], first[one, 1] * second[other, 1]
+    return along_x + along_y + first[one, 2] * second[other, 2]
+
+
+@njit("void(i8[::1], i8[::1], i8[::1], f8[:, ::1], f8[:, ::1], i8[::1])", nogil=True, cache=True)
 def flood_planes(
-    seeds: Ints, starts: Ints, neighbours: Ints, normals: Floats, least_cosine: float, owners: Ints
+    seeds: Ints, starts: Ints, neighbours: Ints, normals: Floats, facings: Floats, owners: Ints
 ) -> None:
-    """Each seed that has no owner (-1) takes the free triangles round it that face its way."""
+    """Each seed that has no owner (-1) takes the free triangles round it that face its way.
+
+    A facing is the normal of a triangle's surroundings. Its own normal may stray further.
+    """
     waiting = np.empty(len(owners), np.int64)
     for seed in seeds:
         if owners[seed] >= 0:
             continue
-        x, y, z = normals[seed, 0], normals[seed, 1], normals[seed, 2]
         owners[seed], waiting[0], count = seed, seed, 1
         while count:
             count -= 1
             triangle = waiting[count]
             for link in range(starts[triangle], starts[triangle + 1]):
                 other = neighbours[link]
-                cosine = x * normals[other, 0] + y * normals[other, 1] + z * normals[other, 2]
-                if owners[other] < 0 and cosine >= least_cosine:
+                if (
+                    owners[other] < 0
+                    and _cosine(facings, seed, facings, other) >= _LEAST_FACING
+                    and _cosine(facings, seed, normals, other) >= LEAST_COSINE
+                ):
                     owners[other], waiting[count] = seed, other
                     count += 1

@@ -1,6 +1,6 @@
 """A model, and its charts laid out on a page."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -42,13 +42,13 @@ class Lightmap:
     @property
     def cover(self) -> float:
         """The share of the page that lies under triangles."""
-        area = self.model.charts.areas.sum() * self.fit.scale**2
+        area = self.model.charts.areas.sum() * self.fit.density**2
         return float(area / self.settings.resolution**2)
 
     @property
     def texel_density(self) -> float:
         """Texels along one unit of the world, which in glTF is a metre."""
-        return float(self.fit.scale)
+        return self.fit.density
 
     def uvs(self) -> Uvs:
         """A pair for each corner of each triangle, in the order of the meshes and primitives."""
@@ -64,7 +64,6 @@ class Lightmap:
     def figures(self) -> dict[str, Any]:
         """What `--json` prints."""
         charts, triangles = self.model.charts, len(self.model.surface.triangles)
-        repairs = charts.repairs
         return {
             "algorithm": ALGORITHM,
             "resolution": self.settings.resolution,
@@ -76,11 +75,7 @@ class Lightmap:
             "cuts": charts.cuts,
             "cover": round(self.cover, 4),
             "texel_density": float(f"{self.texel_density:.6g}"),
-            "repairs": {
-                "missing": repairs.missing,
-                "collapsed": repairs.collapsed,
-                "overlapping": repairs.overlapping,
-            },
+            "repairs": asdict(charts.repairs),
         }
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from atlas_editor.lightmap.arrays import Flags, Floats, Ints, Points, signed_areas
-from atlas_editor.lightmap.graph_kernels import flood_planes
+from atlas_editor.lightmap.arrays import Flags, Floats, Ints, Points, signed_areas, sums
+from atlas_editor.lightmap.graph_kernels import LEAST_COSINE, flood_planes
 from atlas_editor.lightmap.stretch import stretches, to_world_scale
 from atlas_editor.lightmap.topology import Topology
 from atlas_editor.wording import counted
@@ -16,7 +16,9 @@ _ROUNDING = 2.0**-22
 _SQUASHED = 10
 # Unless it is narrower than this share of the page, where new UVs would gain it no texel.
 _SLIVER = 1 / 500
-_PLANE_COSINE = np.cos(np.radians(50))
+# Shares of all the area, which on a page of 512 get about 13×13 and 4×4 texels.
+_SMALL_FACE, _FINE = 1e-3, 1e-4
+_BLUR_STEPS = 8
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +29,8 @@ class Repairs:
     """They had no UVs, and were projected onto planes."""
     collapsed: int = 0
     """Their UVs had next to no area, so they were projected too."""
+    scattered: int = 0
+    """Each small face was an island of its own, so they were projected together."""
     overlapping: int = 0
     """They lay on others of their own island, and were split from it."""
 
@@ -34,6 +38,7 @@ class Repairs:
         kinds = (
             (self.missing, "without UVs: projected"),
             (self.collapsed, "with collapsed UVs: projected"),
+            (self.scattered, "in islands of one face: projected"),
             (self.overlapping, "overlapping their own island: split off"),
         )
         return [f"{counted(count, 'triangle')} {what}" for count, what in kinds if count]
@@ -53,6 +58,15 @@ def squashed(flat: Points, islands: Ints, shapes: Points) -> Flags:
     return a + np.abs(b) > np.where(is_sliver, _SQUASHED**3, _SQUASHED)
 
 
+def scattered(topology: Topology, islands: Ints) -> Flags:
+    """The triangles of small one-face islands that touch each other. Gaps would take their page."""
+    areas = sums(islands, topology.areas)
+    alone = ((np.bincount(islands) <= 2) & (areas < _SMALL_FACE * areas.sum()))[islands]
+    first, second = topology.links // 3
+    touching = topology.links[:, alone[first] & alone[second] & ~topology.within(islands)]
+    return np.isin(islands, islands[touching // 3])
+
+
 def project(topology: Topology, broken: Flags) -> tuple[Points, Ints]:
     """Lay patches of the broken triangles flat. Returns their corners and the patch of each.
 
@@ -60,13 +74,30 @@ def project(topology: Topology, broken: Flags) -> tuple[Points, Ints]:
     """
     everyone = np.arange(len(broken))
     first, second = broken[topology.links // 3]
-    starts, _, far = topology.graph(first & second, everyone)
+    starts, near, far = topology.graph(first & second, everyone)
+    facings = _facings(topology, near // 3, far // 3)
     seeds = everyone[broken][np.argsort(-topology.areas[broken], kind="stable")]
     owners = np.full(len(broken), -1)
-    flood_planes(seeds, starts, far // 3, topology.normals, _PLANE_COSINE, owners)
+    flood_planes(seeds, starts, far // 3, topology.normals, facings, owners)
     owners = owners[broken]
-    origins = topology.corners[owners, 0]
-    across: Floats = topology.corners[owners, 1] - origins
-    across /= np.linalg.norm(across, axis=1, keepdims=True)
-    axes = across + 1j * np.cross(topology.normals[owners], across)
+    origins, planes = topology.corners[owners, 0], facings[owners]
+    down = np.cross(planes, topology.corners[owners, 1] - origins)
+    down /= np.linalg.norm(down, axis=1, keepdims=True)
+    axes = np.cross(down, planes) + 1j * down
     return np.einsum("tkj,tj->tk", topology.corners[broken] - origins[:, None], axes), owners
+
+
+def _facings(topology: Topology, near: Ints, far: Ints) -> Floats:
+    """Normals, blurred where triangles are tiny, so that a scan's roughness does not shatter it."""
+    is_fine = topology.areas < _FINE * topology.areas.sum()
+    both = is_fine[near] & is_fine[far]
+    near, far = near[both], far[both]
+    blurred = (topology.normals * topology.areas[:, None]).T.copy()
+    for axis in blurred:
+        for _ in range(_BLUR_STEPS):
+            axis += np.bincount(near, axis[far], len(axis))
+    lengths = np.linalg.norm(blurred, axis=0)
+    usable = np.einsum("jt,tj->t", blurred, topology.normals) > LEAST_COSINE * lengths
+    facings = topology.normals.copy()
+    facings[usable] = blurred.T[usable] / lengths[usable, None]
+    return facings

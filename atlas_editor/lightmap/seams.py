@@ -72,7 +72,7 @@ def shifted_seams(
     _, sizes = bounds(np.repeat(charts, 3), flat.ravel())
     sides = np.minimum(sizes.real, sizes.imag)
     pairs, _ = group_rows(low, high)
-    shared = sums(pairs, np.where(smooth, lengths[at], 0))[pairs]
+    shared = sums(pairs, lengths[at] * smooth)[pairs]
     seams[at] = smooth & (shared >= np.minimum(sides[low], sides[high]) / 2)
     return seams
 
@@ -83,11 +83,11 @@ def hang_scraps(topology: Topology, flat: Points, charts: Ints, repaired: Flags)
     On its own it would get a texel or two, and a gap of many times that.
     """
     areas = sums(charts, topology.areas)
-    is_scrap = (areas < _SCRAP * areas.sum()) & (sums(charts, 1.0 * repaired) > 0)
-    seams = is_scrap[charts[topology.links // 3]].any(axis=0) & ~topology.within(charts)
+    loose = (areas < _SCRAP * areas.sum()) & (sums(charts, repaired) > 0)
+    seams = loose[charts[topology.links // 3]].any(axis=0) & ~topology.within(charts)
     first, second = (_lengths(flat, edges[seams]) for edges in topology.links)
     seams[seams] = np.maximum(first, second) < _SCRAP_RESIZE * np.minimum(first, second)
-    return merge(topology, flat, charts, seams, is_scrap)
+    return merge(topology, flat, charts, seams, loose)
 
 
 def weld(topology: Topology, flat: Points, links: Flags) -> tuple[Points, Flags]:

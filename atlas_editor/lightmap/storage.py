@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from atlas_editor.errors import AtlasError
+from atlas_editor.errors import AtlasError, InTheWayError
 from atlas_editor.files import write_atomically
 from atlas_editor.lightmap.attach import attach, is_stamped
 from atlas_editor.lightmap.document import Document, blaming
@@ -29,8 +29,8 @@ def check_output(path: Path, overwrite: bool) -> None:
     if path.suffix.lower() not in (".glb", ".gltf") or os.path.isdir(path):
         raise AtlasError(f"{path} cannot hold two UV sets. Name a file that ends in .glb or .gltf.")
     if not overwrite and os.path.exists(path) and path.stat().st_size and not _is_ours(path):
-        raise AtlasError(
-            f"{path} exists, and is not a result of this command. "
+        raise InTheWayError(
+            f"{path} is in the way, and is not an earlier result. "
             "Choose another name, or use --overwrite."
         )
 

@@ -5,7 +5,7 @@ from atlas_editor import AtlasError
 from tests.support.gltf import Builder, cube, sheet, together
 from tests.support.texels import Page, check_lightmap, flat_areas, islands
 
-NO_REPAIRS = {"missing": 0, "collapsed": 0, "overlapping": 0}
+NO_REPAIRS = {"missing": 0, "collapsed": 0, "scattered": 0, "overlapping": 0}
 
 
 def tile(x, y, z=0):
@@ -106,6 +106,24 @@ def test_an_island_that_winds_over_itself_is_split(unwrap):
     figures, _ = unwrap(positions, triangles, np.stack([wound.real, wound.imag], 1))
     assert figures["charts"] >= 2
     assert 30 <= figures["repairs"]["overlapping"] <= 80
+
+
+def test_faces_that_all_have_the_same_uvs_are_projected_together(unwrap):
+    positions, triangles, _ = sheet(30, 30)
+    uvs = np.tile([[0, 0], [1, 0], [0, 1]], (len(triangles), 1))
+    figures, _ = unwrap(positions[triangles].reshape(-1, 3), None, uvs)
+    assert (figures["charts"], figures["repairs"]) == (1, NO_REPAIRS | {"scattered": 1800})
+
+
+def test_a_rough_scan_is_not_shattered(unwrap):
+    noise = np.random.default_rng(1).normal
+    figures, _ = unwrap(*sheet(120, 120, lambda x, y: noise(0, 0.35, x.shape))[:2])
+    assert figures["charts"] < 40
+
+
+def test_a_large_page_keeps_the_gap_on_its_coarser_grid(unwrap):
+    figures, _ = unwrap(*cube(), resolution=1100, gap=3)
+    assert figures["cover"] > 0.64
 
 
 def test_a_triangle_without_area_takes_no_room(unwrap):
