@@ -39,6 +39,8 @@ def render(job: dict[str, Any]) -> dict[str, Any]:
                 raise ValueError(f"it writes more than {job['most_characters']:,} characters")
             parts.append(part)
         texts.append("".join(parts))
+    if not any(map(str.strip, texts)):
+        raise ValueError("it writes nothing")
     return {"by_page": by_page, "texts": texts}
 
 

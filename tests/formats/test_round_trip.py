@@ -191,3 +191,21 @@ def test_real_sprites_come_back_from_every_format(data, out):
     images = {p.relative_to(source).as_posix(): load(p) for p in source.rglob("*.png")}
     for format in READERS:
         assert_holds(READERS[format](out / format, "art"), format, images)
+
+
+def test_a_kept_layout_with_an_emptied_page_still_loads(art, out):
+    images = {f"{name}.png": noise(16, 16, seed) for seed, name in enumerate("abc")}
+    settings = Settings(format=(*READERS,), keep_layout=True, max_size=16)
+    pack(save(art, images), out, settings)
+    pages = {
+        name: found.page for name, found in READERS["json"](out / "json", "art").sprites.items()
+    }
+    first = min(pages, key=pages.get)
+    (art / first).unlink()
+    del images[first], pages[first]
+    pack(art, out, settings)
+    for format in READERS:
+        read = READERS[format](out / format, "art")
+        assert_holds(read, format, images)
+        assert {name: read.sprites[named(format, name)].page for name in images} == pages
+    assert not (out / "paper2d/art-0.paper2dsprites").exists()

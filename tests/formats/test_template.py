@@ -65,6 +65,7 @@ def test_a_changed_template_is_a_changed_export(export, out):
     [
         ("a\n{% for %}", "line 2, fails"),
         ("a\n\n{{ frames[0].nmae }}", "line 3, fails: .*nmae"),
+        ("", "writes nothing"),
         ("{{ name.__class__ }}", "unsafe"),
         ("{% include 'list.txt.j2' %}", "no loader"),
         ("{{ frames | random }}", "random"),
