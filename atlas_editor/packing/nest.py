@@ -13,6 +13,8 @@ from atlas_editor.packing.raster import RasterPage, Shapes
 from atlas_editor.pixels import upright
 
 Indices = NDArray[np.intp]
+# A thousand items are each tried nearly everywhere. Ten thousand have no time for that.
+_PATIENCE, _LEAST_PATIENCE = 1_000_000_000, 6
 
 
 class Stock:
@@ -29,6 +31,7 @@ class Stock:
         order = np.argsort(-self.footprints.prod(axis=1), kind="stable")
         self.order = order[self.orientations[order] > 0]
         """The items that fit a page, largest first."""
+        self.patience = max(_LEAST_PATIENCE, _PATIENCE // len(items) ** 2)
         numbers: dict[str | None, int] = {None: 0}
         self.groups = np.array([numbers.setdefault(item.group, len(numbers)) for item in items])
         self.has_groups = len(numbers) > 1
@@ -143,7 +146,12 @@ class Nest:
             return 0
         stock = self._stock
         places = self._raster.fill(
-            stock.shapes, queue, stock.orientations, give_up=give_up, pins=pins
+            stock.shapes,
+            queue,
+            stock.orientations,
+            give_up=give_up,
+            pins=pins,
+            patience=stock.patience,
         )
         placed = queue[places[queue, 0] >= 0]
         self.contents += placed.tolist()

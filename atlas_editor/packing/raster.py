@@ -13,12 +13,13 @@ from numpy.typing import NDArray
 
 from atlas_editor.geometry import Size
 from atlas_editor.packing import raster_kernels as kernels
-from atlas_editor.packing.raster_kernels import LEVELS, Ints
+from atlas_editor.packing.raster_kernels import BAND, LEVELS, Ints
 
 Mask = NDArray[np.bool_]
 ALL_ORIENTATIONS = 0xFF
 """Sets of orientations are bits: bit k stands for `Orientation(k)`."""
 UPRIGHT = 1
+ENDLESS = 1 << 62
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -93,12 +94,16 @@ class RasterPage:
         give_up: bool = False,
         by_centre: bool = False,
         pins: Ints | None = None,
+        patience: int = ENDLESS,
     ) -> Ints:
         """Place the shapes in `order`, and return a row of x, y and orientation for every shape.
 
         A shape that was not placed has -1. With `give_up`, the first such ends the pass. Of a
         shape's orientations, the one whose far edge lies highest wins, or else its centre of mass.
         A shape that has a place in `pins` goes there or nowhere.
+
+        Searching every row for every shape takes time as the square of their number. Rows that
+        have failed `patience` times running are passed over until the shapes have become smaller.
         """
         count = len(shapes.sizes)
         queue = np.array(order, np.int64)
@@ -110,10 +115,11 @@ class RasterPage:
             jobs[:, :3] = pins
         places = np.full((count, 3), -1, np.int32)
         probes = np.empty((np.diff(shapes.starts).max(initial=0), 3), np.int32)
+        chances = np.empty(self._free.shape[1] // BAND + 1, np.int64)
         kernels.fill(
             self._free, self._open_words, self.size.width + self.gap,
             shapes.sizes + np.int32(self.gap), shapes.squares, shapes.starts, shapes.moments,
-            queue, jobs, give_up, by_centre, probes, places,
+            queue, jobs, give_up, by_centre, patience, chances, probes, places,
         )  # fmt: skip
         return places
 
@@ -125,8 +131,11 @@ def fit(
     orientations: int | np.ndarray = ALL_ORIENTATIONS,
     *,
     by_centre: bool = False,
+    patience: int = ENDLESS,
 ) -> Ints | None:
     """The places on one empty page, or None if any shape in `order` finds none."""
     page = RasterPage(size, shapes.gap)
-    places = page.fill(shapes, order, orientations, give_up=True, by_centre=by_centre)
+    places = page.fill(
+        shapes, order, orientations, give_up=True, by_centre=by_centre, patience=patience
+    )
     return places if (places[order, 0] >= 0).all() else None

@@ -15,7 +15,7 @@ Longs = NDArray[np.int64]
 Bytes = NDArray[np.uint8]
 Bits = NDArray[np.uint64]
 
-LEVELS = 7
+LEVELS, BAND = 7, 16
 _LARGEST = 1 << LEVELS - 1
 _ONE, _ALL = np.uint64(1), ~np.uint64(0)
 _WORST = 1 << 62
@@ -126,13 +126,30 @@ def _orient(squares: Ints, width: int, height: int, orientation: int, target: In
         target[row, 2] = level
 
 
-@njit("i8(u8[:, :, ::1], i4[:, ::1], i4[:, ::1], i8, i8, i8, i8)", nogil=True, cache=True)
+@njit("i8(u8[:, :, ::1], i4[:, ::1], i4[:, ::1], i8, i8, i8, i8, i8[::1])", nogil=True, cache=True)
 def _find(
-    free: Bits, open_words: Ints, probes: Ints, left: int, top: int, right: int, bottom: int
+    free: Bits,
+    open_words: Ints,
+    probes: Ints,
+    left: int,
+    top: int,
+    right: int,
+    bottom: int,
+    chances: Longs,
 ) -> int:
-    """The first place within these bounds, ends included, as y << 20 | x; or -1."""
+    """The first place within these bounds, ends included, as y << 20 | x; or -1.
+
+    Each band of rows that is entered loses one of its `chances`, and one that has none is skipped.
+    """
     key_x, key_y, key_level = probes[0, 0], probes[0, 1], probes[0, 2]
-    for y in range(top, bottom + 1):
+    y = top - 1
+    while y < bottom:
+        y += 1
+        if not y % BAND:
+            chances[y // BAND] -= 1
+            if chances[y // BAND] < 0:
+                y += BAND - 1
+                continue
         if not open_words[key_level, y + key_y]:
             continue
         for word in range((left + key_x) >> 6, ((right + key_x) >> 6) + 1):
@@ -192,7 +209,7 @@ def _take(
 
 @njit(
     "void(u8[:, :, ::1], i4[:, ::1], i8, i4[:, ::1], i4[:, ::1], i8[::1], i8[:, ::1], i8[::1], "
-    "i4[:, ::1], b1, b1, i4[:, ::1], i4[:, ::1])",
+    "i4[:, ::1], b1, b1, i8, i8[::1], i4[:, ::1], i4[:, ::1])",
     nogil=True,
     cache=True,
 )
@@ -208,15 +225,22 @@ def fill(
     jobs: Ints,
     give_up: bool,
     by_centre: bool,
+    patience: int,
+    chances: Longs,
     scratch: Ints,
     places: Ints,
 ) -> None:
     """Each row of `jobs` is a pinned place, or three times -1, then the orientations allowed."""
+    last_box = _WORST >> 4
     for shape in order:
         own = squares[starts[shape] : starts[shape + 1]]
         probes = scratch[: len(own)]
         width, height, area = sizes[shape, 0], sizes[shape, 1], max(moments[shape, 0], 1)
         pinned = jobs[shape, 2] >= 0
+        if 8 * width * height < 7 * last_box or pinned:
+            last_box = width * height
+            for band in range(len(chances)):
+                chances[band] = patience
         allowed = 1 << jobs[shape, 2] if pinned else jobs[shape, 3]
         best = _WORST
         for way in range(8):
@@ -238,13 +262,13 @@ def fill(
             _orient(own, width, height, way, probes)
             at = top << 20 | left
             if len(probes):
-                at = _find(free, open_words, probes, left, top, right, bottom)
+                at = _find(free, open_words, probes, left, top, right, bottom, chances)
             x, y = at & 0xFFFFF, at >> 20
             if at >= 0 and (16 * y + lead) << 20 | x < best:
                 best = (16 * y + lead) << 20 | x
                 places[shape, 0], places[shape, 1], places[shape, 2] = x, y, way
         if best < _WORST:
-            way = places[shape, 2]
+            way, chances[places[shape, 1] // BAND] = places[shape, 2], patience
             across, down = (height, width) if way & 1 else (width, height)
             _orient(own, width, height, way, probes)
             _take(free, open_words, probes, places[shape, 0], places[shape, 1], across, down)

@@ -17,8 +17,9 @@ from numba import njit
 
 from atlas_editor.sprites.contour_kernels import NEXT, RING, Ints, X, Y
 
-# Looking for bridges takes time as the square of the vertices.
-_MOST_TO_BRIDGE = 600
+# Looking for bridges takes time as the square of the vertices, so with many it waits for a price
+# at which there will be plenty.
+_VERTICES_A_PRICE = 8
 _NEVER = 1 << 60
 
 
@@ -132,12 +133,13 @@ def _bridge(vertices: Ints, count: int, price: int) -> int:
     steps = 0
     for a in range(count):
         b, best, partner = vertices[a, NEXT], price, -1
+        x, y = vertices[b, X], vertices[b, Y]
         for c in range(count):
-            if vertices[c, RING] != vertices[a, RING]:
-                d = vertices[c, NEXT]
+            d = vertices[c, NEXT]
+            # Its length counts too: however thin, a bridge keeps other sprites out.
+            span = abs(x - vertices[d, X]) + abs(y - vertices[d, Y])
+            if 4 * span < best and vertices[c, RING] != vertices[a, RING]:
                 near, far = turn(vertices, a, b, d), turn(vertices, c, d, b)
-                # Its length counts too: however thin, a bridge keeps other sprites out.
-                span = abs(vertices[b, X] - vertices[d, X]) + abs(vertices[b, Y] - vertices[d, Y])
                 cost = 4 * span - near - far
                 if (max(near, far) < 0) & (cost <= best):
                     best, partner = cost, c
@@ -195,7 +197,9 @@ def coarsen(
             steps = _thin(vertices, count, width, height, price)
             if steps:
                 count = _gather(vertices, count, history[used:])
-            elif vertices[count - 1, RING] and count <= _MOST_TO_BRIDGE and price >= least_price:
+            elif vertices[count - 1, RING] and price >= max(
+                least_price, count // _VERTICES_A_PRICE
+            ):
                 steps = _bridge(vertices, count, price)
         if price >= least_price and (not recorded or count < stages[recorded - 1, 1]):
             _gather(vertices, count, history[used:])

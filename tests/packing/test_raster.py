@@ -84,3 +84,13 @@ def test_a_pinned_mask_goes_to_its_place_or_nowhere():
 def test_a_chequered_mask_interlocks_with_its_like():
     board = np.indices((40, 40)).sum(axis=0) % 2 == 0
     assert fit(Shapes.of([board, ~board], 0), Size(40, 40), np.arange(2), UPRIGHT) is not None
+
+
+def test_little_patience_passes_over_full_rows_and_still_overlaps_nothing():
+    wide, narrow = np.ones((16, 24), bool), np.ones((24, 16), bool)
+    shapes = Shapes.of([wide] * 6 + [narrow], 0)
+    thorough = fit(shapes, Size(40, 200), np.arange(7), UPRIGHT)
+    hasty = fit(shapes, Size(40, 200), np.arange(7), UPRIGHT, patience=2)
+    assert thorough[:6].tolist() == hasty[:6].tolist() == [[0, 16 * n, 0] for n in range(6)]
+    assert thorough[6].tolist() == [24, 0, 0]
+    assert hasty[6].tolist() == [24, 64, 0]

@@ -85,3 +85,11 @@ def test_no_outline_is_offered_where_it_would_save_little():
     nicked[:4, :4] = 0
     for pixels in (nicked, solid(1, 1), solid(9, 9, (0, 0, 0, 0))):
         assert find_outlines(pixels, LEAST_VISIBLE, 0) is None
+
+
+def test_hundreds_of_specks_can_be_covered_with_few_vertices():
+    pixels = solid(256, 256)
+    pixels[..., 3] = np.tri(256, dtype=bool) & (np.random.default_rng(0).random((256, 256)) < 0.01)
+    outlines = find_outlines(pixels, LEAST_VISIBLE, 0)
+    assert min(outlines.areas) < 10
+    assert_sound(outlines.shape(min(outlines.areas)), pixels[..., 3] > 0)
