@@ -1,16 +1,16 @@
 """A model, and its charts laid out on a page."""
 
 from dataclasses import asdict, dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from atlas_editor.errors import AtlasError
+from atlas_editor.lightmap.arrays import Points
 from atlas_editor.lightmap.attach import Uvs
 from atlas_editor.lightmap.charts import Charts, find_charts
 from atlas_editor.lightmap.document import Document
-from atlas_editor.lightmap.fitting import Fit, fit_charts, least_resolution
+from atlas_editor.lightmap.fitting import fit_charts, least_resolution
 from atlas_editor.lightmap.settings import LightmapSettings
 from atlas_editor.lightmap.surface import Surface, surface_of
 from atlas_editor.lightmap.topology import topology_of
@@ -28,32 +28,31 @@ class Model:
     surface: Surface
     charts: Charts
 
+    def mesh_name(self, triangle: int) -> str:
+        """`triangle` counts those that the charts hold."""
+        mesh = self.surface.meshes[self.surface.triangles[self.charts.kept[triangle], 0]]
+        return str(self.document.tree["meshes"][mesh].get("name") or f"Mesh {mesh}")
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Lightmap:
     model: Model
     settings: LightmapSettings
-    fit: Fit
-
-    @property
-    def source(self) -> Path:
-        return self.model.document.path
+    texel_density: float
+    """Texels along one unit of the world, which in glTF is a metre."""
+    corners: Points
+    """Those of the charts' triangles, in texels."""
 
     @property
     def cover(self) -> float:
         """The share of the page that lies under triangles."""
-        area = self.model.charts.areas.sum() * self.fit.density**2
+        area = self.model.charts.areas.sum() * self.texel_density**2
         return float(area / self.settings.resolution**2)
-
-    @property
-    def texel_density(self) -> float:
-        """Texels along one unit of the world, which in glTF is a metre."""
-        return self.fit.density
 
     def uvs(self) -> Uvs:
         """A pair for each corner of each triangle, in the order of the meshes and primitives."""
         charts, triangles = self.model.charts, self.model.surface.triangles
-        placed = self.fit.move(charts.corners, charts.labels[:, None]) / self.settings.resolution
+        placed = self.corners / self.settings.resolution
         # A triangle without area shrinks to a point of some chart: its own, where it has one.
         at_vertex = np.full(len(self.model.surface.positions), placed[0, 0])
         at_vertex[triangles[charts.kept]] = placed
@@ -94,4 +93,6 @@ def lay_out(model: Model, settings: LightmapSettings, progress: Progress = silen
             f"{resolution} texels with a gap of {gap}. Even at one texel each they need a "
             f"resolution of {least}: raise the resolution, or lower the gap."
         )
-    return Lightmap(model, settings, fit_charts(model.charts, resolution, gap, progress))
+    fit = fit_charts(model.charts, resolution, gap, progress)
+    corners = fit.move(model.charts.corners, model.charts.labels[:, None])
+    return Lightmap(model, settings, fit.density, corners)

@@ -6,7 +6,8 @@ from atlas_editor.limits import MAX_SIDE
 from atlas_editor.project.declaration import Declared, declare
 from atlas_editor.project.kinds import Number
 
-MESH_SUFFIXES = (".glb", ".gltf", ".obj")
+OUTPUT_SUFFIXES = (".glb", ".gltf")
+MESH_SUFFIXES = (*OUTPUT_SUFFIXES, ".obj")
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from atlas_editor.lightmap.document import Document, blaming
 from atlas_editor.lightmap.gltf import encode, read_gltf, read_tree
 from atlas_editor.lightmap.images import carry_images
 from atlas_editor.lightmap.obj import read_obj
-from atlas_editor.lightmap.settings import MESH_SUFFIXES
+from atlas_editor.lightmap.settings import MESH_SUFFIXES, OUTPUT_SUFFIXES
 
 if TYPE_CHECKING:
     from atlas_editor.lightmap.layout import Lightmap
@@ -26,7 +26,7 @@ def read_model(path: Path) -> Document:
 
 
 def check_output(path: Path, overwrite: bool) -> None:
-    if path.suffix.lower() not in (".glb", ".gltf") or os.path.isdir(path):
+    if path.suffix.lower() not in OUTPUT_SUFFIXES or os.path.isdir(path):
         raise AtlasError(f"{path} cannot hold two UV sets. Name a file that ends in .glb or .gltf.")
     if not overwrite and os.path.exists(path) and path.stat().st_size and not _is_ours(path):
         raise InTheWayError(

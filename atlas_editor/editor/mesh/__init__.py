@@ -1,0 +1,1 @@
+"""The parts of the tab that shows a mesh's lightmap UVs."""
