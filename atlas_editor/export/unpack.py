@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
-from atlas_editor.errors import AtlasError, summarise
+from atlas_editor.errors import AtlasError, InTheWayError, summarise
 from atlas_editor.export.changes import content_digest, digest_on_disk
 from atlas_editor.export.lock import locked
 from atlas_editor.export.unpack_names import file_names, usual_file
@@ -108,7 +108,7 @@ def _changed(
             in_the_way.append(f"{path} is in the way.")
         changed[path] = data
     if in_the_way and not overwrite:
-        raise AtlasError(f"{summarise(in_the_way)}\nChoose another folder, or use --overwrite.")
+        raise InTheWayError(f"{summarise(in_the_way)}\nChoose another folder, or use --overwrite.")
     return changed
 
 

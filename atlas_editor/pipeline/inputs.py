@@ -54,8 +54,7 @@ def _with_rule(file: SourceFile, rules: Rules) -> SourceFile:
     if rule is NO_RULE or (is_image(file.name) and rule.cut is None):
         return file
     if is_image(file.name):
-        # The pieces of a sheet have other names, so they must inherit all of its rule.
-        return replace(file, rule=rule)
+        return replace(file, rule=Rule(cut=rule.cut, clip=rule.clip))
     reading = Rule(fps=rule.fps, frames=rule.frames, seed=rule.seed, variants=rule.variants)
     return replace(file, rule=reading)
 

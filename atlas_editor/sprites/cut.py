@@ -29,16 +29,18 @@ class Cutting:
 
 
 def cut(image: SourceImage, rule: Rule) -> tuple[list[SourceImage], tuple[str, ...]]:
-    """The pieces, named SHEET_000.png and so on, and any notes. Each inherits the sheet's rule.
+    """The pieces, named SHEET_000.png and so on, and any notes. The sheet's rules reach them.
 
     Errors and notes are the end of a sentence that starts with the sheet's name.
     """
     assert rule.cut is not None
     cutting = plan_cut(image.pixels, rule.cut, is_clip=bool(rule.clip))
-    hints = replace(rule, cut=None)
     pieces = [
         SourceImage(
-            piece_name(image.name, number), _piece(image, cutting, number), image.path, hints
+            piece_name(image.name, number),
+            _piece(image, cutting, number),
+            image.path,
+            holder=image.name,
         )
         for number in cutting.pieces
     ]

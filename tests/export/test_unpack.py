@@ -3,7 +3,7 @@ import errno
 import numpy as np
 import pytest
 
-from atlas_editor import AtlasError, pack, preview
+from atlas_editor import AtlasError, Settings, pack, preview
 from atlas_editor.export import unpack as unpacking
 from atlas_editor.export.unpack import unpack
 from atlas_editor.export.unpack_names import file_names
@@ -124,3 +124,11 @@ def test_repacking_keeps_names_and_plays_shared_and_repeated_frames_in_order(art
     lefts = [int(np.argmax(sprites[name][0, :, 3])) for name in document["animations"]["sway"]]
     assert (lefts, document["clips"]["sway"]["durations"]) == ([0, 1, 2, 1], [10, 20, 30, 20])
     assert any('"sway"' in note for note in unpack(path, art / "back").notes)
+
+
+def test_repacking_never_replaces_the_pages_that_it_reads(art, out):
+    pack(save(art, {"a.png": noise(8, 8)}), out)
+    before = (out / "art-0.png").read_bytes()
+    with pytest.raises(AtlasError, match="one of the sources"):
+        pack(out / "art.manifest", out, Settings(format="spine", border=3), overwrite=True)
+    assert (out / "art-0.png").read_bytes() == before

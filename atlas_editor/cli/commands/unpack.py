@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from atlas_editor.cli.options import PATH
-from atlas_editor.cli.output import progress_bar, say
+from atlas_editor.cli.output import note, progress_bar, say
 from atlas_editor.geometry import Size
 from atlas_editor.project.kinds import Cut
 
@@ -34,5 +34,5 @@ def command(atlas: Path, output: Path, cut: Size | str | None, overwrite: bool) 
     with progress_bar() as progress:
         result = unpack(atlas, output, cut=cut, overwrite=overwrite, progress=progress)
     say(result.summary)
-    for note in result.notes:
-        say(f"note: {note}", err=True)
+    for text in result.notes:
+        note(text)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import unicodedata
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +18,7 @@ from atlas_editor.project.rules import NO_RULE, Rule, Rules, matcher
 from atlas_editor.project.settings import Settings
 from atlas_editor.project.spec import AtlasSpec, Project, absolute, file_safe
 from atlas_editor.sources.load import load
+from atlas_editor.sources.naming import name_in
 from atlas_editor.sources.scan import SourceFile, stamp_of
 from atlas_editor.sprites.names import split_extension
 
@@ -115,19 +115,11 @@ def _with_folder_names(spec: AtlasSpec, notes: list[str]) -> AtlasSpec:
     return replace(spec, sources=(folders[0].parent, *files), exclude=only_these)
 
 
-def _name_in(spec: AtlasSpec, file: Path) -> str | None:
-    for source in sorted(spec.sources, key=lambda source: source != file):
-        if file.is_relative_to(source):
-            name = file.name if file == source else file.relative_to(source).as_posix()
-            return unicodedata.normalize("NFC", name)
-    return None
-
-
 def _ignored(written: str, folder: Path, spec: AtlasSpec) -> str | None:
     """Wildcards are matched against whole paths, so they mostly start with one."""
     if "*" in written or "?" in written:
         return "**/" + written.replace("\\", "/").removeprefix("*/")
-    name = _name_in(spec, _located(folder, written))
+    name = name_in(spec, _located(folder, written))
     return name and exactly(name)
 
 
@@ -138,7 +130,7 @@ def _rules(table: Table, folder: Path, spec: AtlasSpec, notes: list[str]) -> Rul
     rules = {}
     for written, own in table.get("individualSpriteSettings", {}).items():
         file = _located(folder, written)
-        if (name := _name_in(spec, file)) is None or not os.path.isfile(file):
+        if (name := name_in(spec, file)) is None or not os.path.isfile(file):
             continue
         pivot, scale = own.get("pivotPoint", usual), own.get("spriteScale", 1)
         if scale != 1:

@@ -3,16 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
+from atlas_editor.formats.format import format_named
 from atlas_editor.formats.readers.data_file import DATA_SUFFIXES, is_data_file
 from atlas_editor.formats.readers.pages import read_atlas
+from atlas_editor.formats.sheet import Sheet
 from atlas_editor.pipeline.containers import Container
-from atlas_editor.pipeline.exported import open_exported
+from atlas_editor.pipeline.exported import Exported, open_exported
 from atlas_editor.pipeline.recover import as_frame, map_settings, recover, with_clips
 from atlas_editor.project import manifest
 from atlas_editor.project.settings import Settings
 from atlas_editor.project.spec import AtlasSpec, Project, file_safe
 from atlas_editor.sources.image import Decoded
-from atlas_editor.sources.scan import SourceFile
+from atlas_editor.sources.scan import SourceFile, is_image
 
 
 def read(file: SourceFile) -> Decoded:
@@ -44,9 +46,29 @@ def read(file: SourceFile) -> Decoded:
 
 
 def project(path: Path) -> Project:
-    sheet = read_atlas(path)[0].sheet
-    name, settings = file_safe(sheet.name), Settings(**map_settings(sheet))
-    return Project((AtlasSpec(name=name, sources=(path,), settings=settings),))
+    return Project((_spec(path, read_atlas(path)[0].sheet),))
+
+
+def as_it_was(atlas: Exported) -> Project:
+    """A project that exports what the game already loads: the same format, alpha and names."""
+    sheet = atlas.sheet
+    said = {
+        "alpha": sheet.settings.alpha,
+        "shapes": any(frame.mesh for frame in sheet.frames),
+        "name_extensions": any(is_image(frame.name) for frame in sheet.frames) or None,
+    }
+    cannot = format_named(sheet.settings.format[0]).cannot
+    spec = _spec(atlas.path, sheet).with_settings(
+        format=sheet.settings.format,
+        max_size=tuple(map(max, Settings().max_size, *(page.size for page in sheet.pages))),
+        **{key: value for key, value in said.items() if (key, value) not in cannot},
+    )
+    return Project((spec,))
+
+
+def _spec(path: Path, sheet: Sheet) -> AtlasSpec:
+    settings = Settings(**map_settings(sheet))
+    return AtlasSpec(name=file_safe(sheet.name), sources=(path,), settings=settings)
 
 
 CONTAINER = Container(

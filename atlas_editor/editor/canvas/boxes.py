@@ -1,0 +1,27 @@
+"""Finding among rectangles that are rows of x, y, width and height."""
+
+import numpy as np
+from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF
+
+
+def boxes_within(
+    boxes: NDArray[np.int64],
+    rect: QRectF,
+    most: int | None = None,
+    among: NDArray[np.intp] | None = None,
+) -> NDArray[np.intp]:
+    """The rows that touch a rectangle. `most` keeps a frame quick, by taking the largest."""
+    among = np.arange(len(boxes)) if among is None else among
+    x, y, width, height = boxes[among].T
+    across = (x <= rect.right()) & (x + width > rect.left()) & (width > 0)
+    found = np.flatnonzero(across & (y <= rect.bottom()) & (y + height > rect.top()))
+    if most is not None and len(found) > most:
+        found = found[np.argpartition(-(width * height)[found], most)[:most]]
+    return among[found]
+
+
+def smallest_at(boxes: NDArray[np.int64], point: QPointF) -> int | None:
+    """Where frames are nested, the smallest is the one meant."""
+    found = boxes_within(boxes, QRectF(point, point))
+    return int(found[np.argmin(boxes[found, 2:].prod(axis=1))]) if len(found) else None

@@ -1,0 +1,48 @@
+"""The questions and answers round unpacking."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from atlas_editor.editor.jobs import Lane
+from atlas_editor.editor.text import ask
+from atlas_editor.editor.workspace import Workspace
+from atlas_editor.errors import AtlasError, InTheWayError
+from atlas_editor.export.unpack import Unpacked, unpack
+from atlas_editor.geometry import Size
+
+
+class UnpackFlow(QObject):
+    def __init__(self, workspace: Workspace, parent: QObject) -> None:
+        super().__init__(parent)
+        self._workspace = workspace
+        self._asked: tuple[Path, str, Size | str | None] = (Path(), "", None)
+        self._lane = Lane(self)
+        self._lane.done.connect(self._report)
+        self._lane.failed.connect(self._refused)
+        workspace.track(self._lane)
+
+    def start(self, over: QWidget, source: Path, cut: Size | str | None = None) -> bool:
+        """False if the user chose no folder."""
+        if folder := QFileDialog.getExistingDirectory(over, "Unpack To", str(source.parent)):
+            self._asked = source, folder, cut
+            self._submit(overwrite=False)
+        return bool(folder)
+
+    def _submit(self, overwrite: bool) -> None:
+        source, folder, cut = self._asked
+        self._lane.submit(
+            lambda progress: unpack(source, folder, cut=cut, overwrite=overwrite, progress=progress)
+        )
+
+    def _report(self, result: Unpacked) -> None:
+        self._workspace.say(result.summary)
+        if result.notes:
+            self._workspace.tell("\n\n".join([result.summary, "\n".join(result.notes)]))
+
+    def _refused(self, error: AtlasError) -> None:
+        if not isinstance(error, InTheWayError):
+            self._workspace.tell(str(error))
+        elif ask(self._workspace.window, str(error), "Overwrite"):
+            self._submit(overwrite=True)

@@ -1,0 +1,15 @@
+"""The name that scanning would give a file."""
+
+import unicodedata
+from pathlib import Path
+
+from atlas_editor.project.spec import AtlasSpec
+
+
+def name_in(spec: AtlasSpec, file: Path) -> str | None:
+    """None for a file that lies in none of the atlas's sources."""
+    for source in sorted((*spec.overlay, *spec.sources), key=lambda source: source != file):
+        if file.is_relative_to(source):
+            name = file.name if file == source else file.relative_to(source).as_posix()
+            return unicodedata.normalize("NFC", name)
+    return None
