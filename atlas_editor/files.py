@@ -1,7 +1,9 @@
 """Reading and replacing files so that a failure is clear and leaves each file whole."""
 
+import errno
 import os
 import shutil
+import sys
 import time
 from pathlib import Path
 
@@ -27,10 +29,12 @@ def read_text(path: Path) -> str:
 
 
 def cannot_write(path: Path, error: OSError) -> AtlasError:
-    return AtlasError(
-        f"{path} cannot be written: {error.strerror}. "
-        "Check that the disk has room, and that the place is a folder you may write to."
+    way_out = (
+        "Check that you may write there, and close any program that has it open."
+        if isinstance(error, PermissionError)
+        else "Check that the disk has room, and that the place is a folder you may write to."
     )
+    return AtlasError(f"{path} cannot be written: {error.strerror}. {way_out}")
 
 
 def staged_path(path: Path) -> Path:
@@ -39,6 +43,9 @@ def staged_path(path: Path) -> Path:
 
 def stage(path: Path, data: bytes) -> None:
     """Put the next content of `path` on disk beside it, for `publish` to swap in."""
+    if sys.platform == "win32" and path.is_file() and not os.access(path, os.W_OK):
+        # Windows would neither replace it nor delete a staged file that had taken its mode.
+        raise PermissionError(errno.EACCES, "it is read-only")
     staged = staged_path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     staged.unlink(missing_ok=True)

@@ -1,7 +1,8 @@
 """What an export will do to the output folder, worked out before anything is touched."""
 
 import itertools
-from collections.abc import Collection, Mapping
+import os
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -47,7 +48,7 @@ def plan(
 ) -> Changes:
     """`merged` has the endings of files whose edits are already carried over into `files`."""
     _check_names(files)
-    changes, foreign = Changes(), []
+    changes, foreign, is_source = Changes(), [], _among(sources)
     # Where the disk ignores letter case, a renamed file is still the one that we wrote.
     former = {name.casefold(): name for name in previous.owned}
     for name, data in files.items():
@@ -57,7 +58,7 @@ def plan(
         found = digest_on_disk(path)
         if found == content_digest(data):
             continue
-        if str(path) in sources:
+        if found is not None and is_source(path):
             raise AtlasError(
                 f"{path} is one of the sources. Export to another folder, or use --name."
             )
@@ -74,8 +75,19 @@ def plan(
             f"{summarise(foreign)}\nChoose another folder or name, or use --overwrite."
         )
     _plan_leftovers(output, files, previous, changes)
-    changes.remove = [name for name in changes.remove if str(output / name) not in sources]
+    changes.remove = [name for name in changes.remove if not is_source(output / name)]
     return changes
+
+
+def _among(files: Collection[str]) -> Callable[[Path], bool]:
+    """A test that sees through linked folders, and through letter case where the disk does."""
+    by_name: dict[str, list[str]] = {}
+    for file in files:
+        by_name.setdefault(os.path.basename(file).casefold(), []).append(file)
+    return lambda path: any(
+        os.path.exists(file) and path.samefile(file)
+        for file in by_name.get(path.name.casefold(), ())
+    )
 
 
 def _plan_leftovers(

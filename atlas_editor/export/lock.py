@@ -4,7 +4,7 @@ import sqlite3
 import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from os.path import expanduser, normcase
+from os.path import expanduser
 from pathlib import Path
 
 from atlas_editor.errors import AtlasError
@@ -21,7 +21,8 @@ def locked(folder: Path) -> Iterator[None]:
     with its process. Its empty file lies outside the folder, where engines would import it.
     """
     # Folders share 256 locks for each user, so that the files do not pile up.
-    user, bucket = digest_all([expanduser("~")])[:8], digest_all([normcase(folder.resolve())])[:2]
+    user = digest_all([expanduser("~")])[:8]
+    bucket = digest_all([str(folder.resolve()).casefold()])[:2]
     path = Path(tempfile.gettempdir(), f"atlas-editor-{user}-{bucket}.lock")
     try:
         connection = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from atlas_editor.project.spec import file_safe
 from atlas_editor.sprites.names import split_extension
 
-_DEVICE = re.compile(r"(con|prn|aux|nul|com[0-9]|lpt[0-9]) *(\..*)?", re.IGNORECASE | re.DOTALL)
 _ASEPRITE = re.compile(r"(?<=.)\.(ase|aseprite)$", re.IGNORECASE)
 _DEEPEST = 16
 
@@ -44,5 +43,4 @@ def _safe(path: str) -> str:
 
 
 def _part(word: str) -> str:
-    safe = file_safe(word) if word.strip(". ") else "_"
-    return f"_{safe}" if _DEVICE.fullmatch(safe) else safe
+    return file_safe(word) if word.strip(". ") else "_"

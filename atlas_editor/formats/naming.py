@@ -5,11 +5,10 @@ from collections.abc import Iterable
 from urllib.parse import quote
 
 from atlas_editor.errors import AtlasError, summarise
+from atlas_editor.project.spec import DEVICE_NAME
 
 # Projects travel, so a path must be good on every system. Engines pass over hidden files.
-UNFIT_FOR_PATHS = re.compile(
-    r'[:*?"<>|\\\x00-\x1f]|(^|/)[./ ]|[. ]/|/$|(^|/)(con|prn|aux|nul|com\d|lpt\d)($|[./])', re.I
-)
+UNFIT_FOR_PATHS = re.compile(r'[:*?"<>|\\\x00-\x1f]|(^|/)[./ ]|[. ]/|/$|(^|/)' + DEVICE_NAME)
 PATH_RULE = (
     'There it names a file, so it cannot have : * ? " < > | or \\, start with a dot or a space, '
     "or be a name that Windows reserves."

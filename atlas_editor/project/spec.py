@@ -15,6 +15,8 @@ from atlas_editor.project.settings import Settings
 
 # What no file name may hold on at least one system, since projects travel between them.
 _UNFIT_FOR_FILES = re.compile(r'[\x00-\x1f\ud800-\udfff/\\:*?"<>|]')
+DEVICE_NAME = r"(?i:con|prn|aux|nul|com[0-9]|lpt[0-9]) *(?:$|[./])"
+"""A pattern for the start of a name that Windows keeps for a device, whatever its extension."""
 _LONGEST_NAME = 180
 
 
@@ -64,6 +66,7 @@ class Project:
 
 def file_safe(name: str) -> str:
     safe = _UNFIT_FOR_FILES.sub("_", name).lstrip(". ").rstrip()
+    safe = f"_{safe}" if re.match(DEVICE_NAME, safe) else safe
     return safe.encode()[:_LONGEST_NAME].decode(errors="ignore") or "atlas"
 
 
