@@ -44,27 +44,35 @@ class Instance(QObject):
         self._server: QLocalServer | None = None
         self._socket_folder: str | None = None
 
-    def hand_over(self, paths: Sequence[Path], patience_seconds: float = 10) -> bool:
-        """Whether a running window took the paths. If not, the caller opens its own."""
+    @property
+    def is_first(self) -> bool:
+        return self._lock.isLocked()
+
+    def claim(self) -> bool:
+        """Become the first, unless another is."""
         with suppress(OSError):
             self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            if self._lock.tryLock(0):
+                self._address.unlink()  # A crash leaves it behind.
+        return self.is_first
+
+    def hand_over(self, paths: Sequence[Path], patience_seconds: float = 10) -> bool:
+        """Whether a running window took the paths. If not, the caller opens its own."""
         message = json.dumps([os.path.abspath(path) for path in paths]).encode() + b"\n"
         deadline = time.monotonic() + patience_seconds
         # The first may still be starting, or be on its way out.
-        while not self._lock.tryLock(0):
+        while not self.claim():
             left = deadline - time.monotonic()
             if left <= 0 or self._lock.error() != QLockFile.LockError.LockFailedError:
                 return False
             if self._send(message, round(left * 1000)):
                 return True
             time.sleep(0.05)
-        with suppress(OSError):
-            self._address.unlink()
         return False
 
     def listen(self) -> None:
         """Serve later starts, if this is the first. A failure only costs them a window each."""
-        if not self._lock.isLocked():
+        if not self.is_first:
             return None
         self._server = QLocalServer(self)
         self._server.setSocketOptions(QLocalServer.SocketOption.UserAccessOption)
@@ -81,7 +89,7 @@ class Instance(QObject):
             self._server.close()
         if self._socket_folder:
             shutil.rmtree(self._socket_folder, ignore_errors=True)
-        if self._lock.isLocked():
+        if self.is_first:
             with suppress(OSError):
                 self._address.unlink()
             self._lock.unlock()

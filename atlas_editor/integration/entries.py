@@ -10,7 +10,6 @@ from atlas_editor.files import cannot_write, read_bytes, write_atomically
 
 TITLE = "Preview Atlas"
 HINT = "Preview this folder as a texture atlas"
-ICON_NAME = "atlas-editor"
 MARK = "Written by atlas-editor integrate"
 """In each of our files. One without it is the user's, whatever its name."""
 

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+NAME = "atlas-editor"
+"""Of the icon in a Linux theme, and of the desktop entry."""
 SIZE = 512
 PNG = Path(__file__).with_name("icon.png")
 ICO = Path(__file__).with_name("icon.ico")

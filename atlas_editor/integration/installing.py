@@ -56,10 +56,6 @@ def remove() -> Outcome:
     return Outcome(f"Removed {TITLE} from: {done}." if done else "Nothing to remove.", problems)
 
 
-def is_installed() -> bool:
-    return _receipt().is_file()
-
-
 def _system() -> str:
     return _SYSTEMS.get(sys.platform, "linux")
 

@@ -8,7 +8,7 @@ from platformdirs.unix import Unix
 
 from atlas_editor.files import read_bytes
 from atlas_editor.integration import icon
-from atlas_editor.integration.entries import HINT, ICON_NAME, MARK, TITLE, Entry, OwnFiles
+from atlas_editor.integration.entries import HINT, MARK, TITLE, Entry, OwnFiles
 from atlas_editor.integration.thunar import ThunarAction
 
 _APPLICATION = """\
@@ -64,21 +64,21 @@ def entries(command: Sequence[str]) -> list[Entry]:
     def key_file(template: str) -> bytes:
         # GLib looks for the program before it turns %% back into %.
         run = " ".join(map(_exec_word, ["env", *command] if "%" in "".join(command) else command))
-        text = template.format(run=run, title=TITLE, hint=HINT, icon=ICON_NAME)
+        text = template.format(run=run, title=TITLE, hint=HINT, icon=icon.NAME)
         return f"# {MARK}\n{text}".encode()
 
     # The entry claims no MimeType: on some desktops that would make us the file manager.
     application = {
-        data / f"applications/{ICON_NAME}.desktop": key_file(_APPLICATION),
-        data / f"icons/hicolor/{icon.SIZE}x{icon.SIZE}/apps/{ICON_NAME}.png": read_bytes(icon.PNG),
+        data / f"applications/{icon.NAME}.desktop": key_file(_APPLICATION),
+        data / f"icons/hicolor/{icon.SIZE}x{icon.SIZE}/apps/{icon.NAME}.png": read_bytes(icon.PNG),
     }
     script = _NAUTILUS.format(mark=MARK, run=shlex.join(command)).encode()
-    dolphin = {data / f"kio/servicemenus/{ICON_NAME}.desktop": key_file(_DOLPHIN)}
+    dolphin = {data / f"kio/servicemenus/{icon.NAME}.desktop": key_file(_DOLPHIN)}
     return [
         OwnFiles("Application menu", application),
         OwnFiles("Nautilus", {data / "nautilus/scripts" / TITLE: script}, executable=True),
         OwnFiles("Dolphin", dolphin, executable=True),
-        OwnFiles("Nemo", {data / f"nemo/actions/{ICON_NAME}.nemo_action": key_file(_NEMO)}),
+        OwnFiles("Nemo", {data / f"nemo/actions/{icon.NAME}.nemo_action": key_file(_NEMO)}),
         ThunarAction(command),
     ]
 

@@ -12,7 +12,8 @@ from platformdirs.unix import Unix
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_bytes, write_atomically
-from atlas_editor.integration.entries import HINT, ICON_NAME, TITLE, delete
+from atlas_editor.integration import icon
+from atlas_editor.integration.entries import HINT, TITLE, delete
 
 _FILE = "Thunar/uca.xml"
 _ID = "atlas-editor-preview"
@@ -47,7 +48,7 @@ class ThunarAction:
         if not text.startswith(b"</actions", end):  # It is written as <actions/>.
             text, end = text[: end - 2] + b"></actions>" + text[end:], end - 1
         run = escape(shlex.join(self.command).replace("%", "%%"))
-        action = _ACTION.format(icon=ICON_NAME, title=TITLE, id=_ID, run=run, hint=HINT)
+        action = _ACTION.format(icon=icon.NAME, title=TITLE, id=_ID, run=run, hint=HINT)
         ours = action.encode("ascii", "xmlcharrefreplace")
         write_atomically(path, text[:end] + ours + text[end:])
 

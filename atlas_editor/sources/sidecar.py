@@ -55,7 +55,8 @@ def described(image: SourceImage, meta: TextureMeta) -> tuple[tuple[SourceImage,
             hints = image.hints.over(_hints(sprite.borders, sprite.pivot))
             whole = area.size == image.size
             pixels = image.pixels if whole else image.pixels[area.window].copy()
-            images.append(replace(image, name=name, pixels=pixels, hints=hints))
+            holder = image.holder if name == image.name else image.name
+            images.append(replace(image, name=name, pixels=pixels, hints=hints, holder=holder))
         else:
             notes.append(
                 f'does not cover the sprite "{sprite.name}" of its .meta file. '

@@ -36,6 +36,8 @@ class Node(NamedTuple):
     def of(text: str) -> "Node":
         if _CONFLICT in text:
             raise ValueError("it has a merge conflict")
+        if "\n" not in text and "\r" in text:
+            raise ValueError("its lines end in a bare carriage return")
         return Node(text, 0, len(text))
 
     def __bool__(self) -> bool:

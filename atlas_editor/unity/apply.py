@@ -46,7 +46,7 @@ def plan(images: Sequence[SourceImage], rules: Rules, progress: Progress = silen
 
 
 def _stretches(image: SourceImage, rules: Rules) -> bool:
-    rule = rules.for_sprite(image.name).over(image.hints)
+    rule = rules.for_sprite(image.name, image.holder).over(image.hints)
     if rule.collapse is False or rule.leave_out:
         return False
     if rule.borders:
@@ -63,7 +63,9 @@ def _step(image: SourceImage, rules: Rules, usage: Usage | None) -> Step | None:
         return step
     try:
         # A sliced Sprite Renderer is placed by the pivot's fractions, so those must stay.
-        shrunk = shrink(path, rules.for_sprite(image.name), move_pivot=not usage.in_world)
+        shrunk = shrink(
+            path, rules.for_sprite(image.name, image.holder), move_pivot=not usage.in_world
+        )
     except AtlasError as problem:
         return Step(image.name, path, Safety.UNSAFE, f"It {problem}")
     return replace(step, shrunk=shrunk) if shrunk else None

@@ -77,10 +77,7 @@ def restore(root: Path, backup: Path, *, force: bool = False) -> tuple[list[Path
         if _digest(present[name]) not in (written, _digest(originals[root / name]))
     ]
     if edited and not force:
-        raise EditedSince(
-            summarise([f"{root / name} has been edited since." for name in edited])
-            + "\nUse --force to undo all the same. The edited files are then kept in the backup."
-        )
+        raise EditedSince(summarise([f"{root / name} has been edited since." for name in edited]))
     _check_writable(originals)
     for name in edited:
         write_atomically(backup / _EDITED / name, present[name])
@@ -94,6 +91,11 @@ def restore(root: Path, backup: Path, *, force: bool = False) -> tuple[list[Path
 
 class EditedSince(AtlasError):
     """Undoing would replace someone's later work."""
+
+    def __init__(self, listing: str) -> None:
+        way_out = "Use --force to undo all the same. The edited files are then kept in the backup."
+        super().__init__(f"{listing}\n{way_out}")
+        self.listing = listing
 
 
 def _digest(data: bytes) -> str:

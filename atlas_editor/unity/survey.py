@@ -77,30 +77,21 @@ def survey(images: Iterable[SourceImage], progress: Progress = silent) -> dict[s
     """By name, for those images that are sprites in a Unity project."""
     root_of = functools.cache(lambda folder: find_root(Path(folder)))
     project_at = functools.cache(lambda root: _Project(root, progress))
-    found = {}
+    described, found = functools.cache(_described), {}
     for image in images:
         # A .meta file gives every sprite a pivot, so most other images cost nothing here.
         root = root_of(os.path.dirname(image.path)) if image.hints.pivot else None
-        if root and (meta := texture_meta(image.path)) and (sprite := _sprite(image, meta)):
-            found[image.name] = project_at(root).usage(image.path, meta, sprite)
+        if root and (file := described(image.path, image.holder or image.name)):
+            meta, sprites = file
+            if image.name in sprites:
+                found[image.name] = project_at(root).usage(image.path, meta, sprites[image.name])
     return found
 
 
-def texture_meta(path: str) -> TextureMeta | None:
+def _described(path: str, name: str) -> tuple[TextureMeta, dict[str, MetaSprite]] | None:
     stamp = stamp_of(path + SIDECAR_SUFFIX)
-    return read_sidecar(stamp) if stamp.size else None
-
-
-def _sprite(image: SourceImage, meta: TextureMeta) -> MetaSprite | None:
-    if len(meta.sprites) < 2:
-        return next(iter(meta.sprites), None)
-    sprites = _sheet(os.path.basename(image.path), meta)
-    parts = image.name.split("/")
-    tails = ("/".join(parts[start:]) for start in range(len(parts)))
-    return next((sprites[tail] for tail in tails if tail in sprites), None)
-
-
-_sheet = functools.lru_cache(maxsize=8)(named_sprites)
+    meta = read_sidecar(stamp) if stamp.size else None
+    return (meta, named_sprites(name, meta)) if meta else None
 
 
 class _Project:

@@ -1,5 +1,6 @@
 """`atlas-editor [PATH]`."""
 
+from contextlib import closing
 from pathlib import Path
 
 import click
@@ -11,8 +12,12 @@ from atlas_editor.errors import AtlasError
 
 @click.command("edit", short_help="Open the editor. A PATH by itself does the same.")
 @click.argument("paths", nargs=-1, type=PATH, metavar="[PATH]...")
-def command(paths: tuple[Path, ...]) -> None:
-    """Open the editor on a folder, project file, exported atlas, effect or mesh."""
+@click.option("--new-window", is_flag=True, help="Open a window even if one is running.")
+def command(paths: tuple[Path, ...], new_window: bool) -> None:
+    """Open the editor on a folder, project file, exported atlas, effect or mesh.
+
+    If the editor is running already, the paths open there, as tabs.
+    """
     for path in paths:
         if not path.exists():
             raise AtlasError(f"{path} does not exist. Check the path, or see atlas-editor --help.")
@@ -26,6 +31,14 @@ def command(paths: tuple[Path, ...]) -> None:
             "The editor needs system libraries that are missing. On Debian or Ubuntu, run:\n"
             + install_command(missing)
         )
-    from atlas_editor.editor.app import run
+    from atlas_editor.editor.instance import Instance
 
-    raise click.exceptions.Exit(run(list(paths)))
+    with closing(Instance()) as instance:
+        # Before the widgets and numpy are imported, which a hand-over has no need of.
+        if new_window:
+            instance.claim()
+        elif instance.hand_over(paths):
+            return
+        from atlas_editor.editor.app import run
+
+        raise click.exceptions.Exit(run(list(paths), instance))

@@ -28,7 +28,7 @@ namespace AtlasEditor
                 EditorUtility.DisplayDialog(
                     "Atlas Editor was not found",
                     "Run \"atlas-editor integrate install\" once, or in Atlas Editor choose " +
-                    "Add Preview Atlas to Right-Click Menus.",
+                    "Tools > Add Preview Atlas to File Manager.",
                     "OK");
             }
         }
