@@ -6,6 +6,7 @@ python examples/pygame_sprites.py FOLDER [--frames N] [--screenshot FILE]
 import argparse
 import itertools
 
+import numpy as np
 import pygame
 
 from atlas_editor.runtime import DynamicAtlas, Handle, Loader
@@ -14,8 +15,8 @@ COLUMNS, ROWS, CELL = 8, 6, 96
 FRAMES_A_SCREEN = 60
 
 
-def surface_of(pixels) -> pygame.Surface:
-    return pygame.image.frombuffer(pixels, pixels.shape[1::-1], "RGBA")
+def surface_of(pixels: np.ndarray) -> pygame.Surface:
+    return pygame.image.frombuffer(pixels.data, pixels.shape[1::-1], "RGBA")
 
 
 def upload(atlas: DynamicAtlas, textures: dict[int, pygame.Surface]) -> None:
@@ -27,7 +28,9 @@ def upload(atlas: DynamicAtlas, textures: dict[int, pygame.Surface]) -> None:
         textures[change.page].blit(surface_of(change.pixels), change.rect)
 
 
-def draw(window: pygame.Surface, handles: list[Handle], textures: dict[int, pygame.Surface]):
+def draw(
+    window: pygame.Surface, handles: list[Handle], textures: dict[int, pygame.Surface]
+) -> None:
     window.fill((40, 44, 52))
     for index, handle in enumerate(handles):
         texture = surface_of(handle.image) if handle.page is None else textures[handle.page]

@@ -8,13 +8,17 @@ from atlas_editor.errors import AtlasError, did_you_mean, summarise
 from atlas_editor.geometry import Size
 from atlas_editor.pipeline.atlas import BYTES_A_PIXEL, Atlas
 from atlas_editor.pipeline.inputs import find_files, load_inputs
-from atlas_editor.pipeline.tracing import pages_by_name
+from atlas_editor.pipeline.memo import Memo
+from atlas_editor.pipeline.tracing import pages_by_name, trace_for
 from atlas_editor.pipeline.variant import variants
 from atlas_editor.project.spec import AtlasSpec
-from atlas_editor.runtime.simulation import Run
+from atlas_editor.runtime.presets import PRESETS
+from atlas_editor.runtime.simulation import Run, simulate
 from atlas_editor.runtime.trace import Trace, read_trace
 from atlas_editor.sprites.names import export_names
 from atlas_editor.workers import Progress, silent
+
+LOOSE, PACKED = "loose textures", "packed atlas"
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,39 @@ class Cost:
     evictions: int = 0
     outside: int = 0
     """Sprites that were drawn from their own texture at some time."""
+
+
+@dataclass(frozen=True, eq=False)
+class Comparison:
+    trace: Trace
+    runs: Mapping[str, Run]
+    """By preset."""
+    costs: Mapping[str, Cost]
+    """Of loose textures, each preset, and the packed atlas."""
+
+
+def compare(
+    atlas: Atlas, pages: int | None, page_size: int | None, memo: Memo, progress: Progress = silent
+) -> Comparison:
+    """Every way to draw the atlas's trace, or else each of its images once."""
+    sizes = {image.name: image.size for image in atlas.inputs.images}
+    path = atlas.variant.settings.trace
+    given = trace_for(atlas.cast, path) if path else None
+    trace = given or Trace.of([list(sizes)])
+    presets = {name: preset.sized(pages, page_size) for name, preset in PRESETS.items()}
+    runs = memo.get(
+        "runs",
+        (sizes, given, presets),
+        lambda: {name: simulate(sizes, trace, one, progress) for name, one in presets.items()},
+    )
+    # A page is uploaded whole, when it is first drawn from.
+    page_bytes = {number: size.area * BYTES_A_PIXEL for number, size in enumerate(atlas.pages)}
+    costs = {
+        LOOSE: _static_cost(trace, sizes, {}, {}),
+        **{name: run_cost(run) for name, run in runs.items()},
+        PACKED: _static_cost(trace, sizes, pages_by_name(atlas.cast, atlas.layout), page_bytes),
+    }
+    return Comparison(trace, runs, costs)
 
 
 def read_sizes_and_trace(
@@ -58,16 +95,6 @@ def check_names(trace: Trace, path: Path, sizes: Mapping[str, Size]) -> None:
             f"{f' (nor are {more:,} more)' if more else ''}. {did_you_mean(name, sizes)}\n"
             "A name is the sprite's path below the source folder, or its exported name."
         )
-
-
-def loose_cost(trace: Trace, sizes: Mapping[str, Size]) -> Cost:
-    return _static_cost(trace, sizes, {}, {})
-
-
-def packed_cost(trace: Trace, sizes: Mapping[str, Size], atlas: Atlas) -> Cost:
-    """A page is uploaded whole, when it is first drawn from."""
-    page_bytes = {number: size.area * BYTES_A_PIXEL for number, size in enumerate(atlas.pages)}
-    return _static_cost(trace, sizes, pages_by_name(atlas.cast, atlas.layout), page_bytes)
 
 
 def run_cost(run: Run) -> Cost:

@@ -1,5 +1,6 @@
 """Replaying a trace through a preset, with sizes in place of pixels."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 
@@ -32,7 +33,7 @@ class Stay:
 
 @dataclass(slots=True, eq=False)
 class Run:
-    """What a preset did. The lists of numbers have one for each frame."""
+    """What a preset did. Its counts and `last_steps` have a number for each frame."""
 
     preset: Preset
     draw_calls: list[int] = field(default_factory=list)
@@ -42,6 +43,8 @@ class Run:
     """Bytes of sprites that were drawn from their own textures for the first time."""
     evictions: list[int] = field(default_factory=list)
     """Sprites that lost their place to others."""
+    eviction_steps: list[int] = field(default_factory=list)
+    """The steps that evict, in order."""
     last_steps: list[int] = field(default_factory=list)
     stays: list[Stay] = field(default_factory=list)
     """In the order they began."""
@@ -52,6 +55,9 @@ class Run:
     @property
     def steps(self) -> int:
         return self.last_steps[-1] if self.last_steps else 0
+
+    def frame_at(self, step: int) -> int:
+        return bisect_left(self.last_steps, step)
 
     def at(self, step: int) -> tuple[dict[str, Stay], dict[str, str]]:
         """The sprites on pages after a step, and why the others drawn so far are not."""
@@ -192,6 +198,8 @@ class _Game:
         stay.end, stay.why = self._step + 1, entry.outside
         if entry.outside == EVICTED:
             self.run.evictions[-1] += 1
+            if stay.end not in self.run.eviction_steps[-1:]:
+                self.run.eviction_steps.append(stay.end)
         del self._texture_of[stay.name]
         if not page.entries:
             del self._textures[page]
