@@ -22,7 +22,7 @@ class Shape:
     """A mesh on a sprite's frame, which the sprites of a region have in common."""
 
     vertices: NDArray[np.int32]
-    triangles: NDArray[np.uint32]
+    triangles: NDArray[np.int32]
     area: float
     mask: Mask
     """The pixels of the frame that the mesh touches."""
@@ -50,6 +50,7 @@ class Outlines:
         from mapbox_earcut import triangulate_int32
 
         from atlas_editor.sprites.contour_kernels import NEXT, touch
+        from atlas_editor.sprites.flip_kernel import flip_edges
         from atlas_editor.sprites.tighten_kernels import tighten
 
         rows = self._history[self._starts[count] :][:count].copy()
@@ -57,9 +58,11 @@ class Outlines:
         vertices, parts = np.ascontiguousarray(rows[:, :2]), []
         for end, start in enumerate(rows[:, NEXT].tolist(), 1):
             if start < end:
-                corners = triangulate_int32(vertices[start:end], np.array([end - start], np.uint32))
-                parts.append(corners + start)
-        triangles = np.concatenate(parts).reshape(-1, 3)
+                ears = triangulate_int32(vertices[start:end], np.array([end - start], np.uint32))
+                parts.append(ears + start)
+        corners = np.concatenate(parts).astype(np.int32)
+        flip_edges(vertices, corners, np.full_like(corners, -1))
+        triangles = corners.reshape(-1, 3)
         mask = np.zeros(self.size[::-1], np.bool_)
         touch(vertices[triangles], mask)
         shape = Shape(vertices, triangles, self.areas[count] - saved / 2, Mask(mask))

@@ -93,3 +93,12 @@ def test_hundreds_of_specks_can_be_covered_with_few_vertices():
     outlines = find_outlines(pixels, LEAST_VISIBLE, 0)
     assert min(outlines.areas) < 10
     assert_sound(outlines.shape(min(outlines.areas)), pixels[..., 3] > 0)
+
+
+def test_a_long_shape_is_cut_across_and_not_into_a_fan():
+    y, x = np.indices((60, 600))
+    pixels = solid(600, 60)
+    pixels[..., 3] = np.hypot(x / 300 - 1, y / 30 - 1) < 1
+    outlines = find_outlines(pixels, LEAST_VISIBLE, 0)
+    shape = outlines.shape(max(outlines.areas))
+    assert np.ptp(shape.vertices[shape.triangles, 0], axis=1).max() < 200
