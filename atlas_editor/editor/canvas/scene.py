@@ -91,6 +91,13 @@ class Scene:
         return among[found]
 
     def at(self, point: QPointF) -> int | None:
-        """Where frames are nested, the smallest is the one meant."""
-        found = self.within(QRectF(point, point))
-        return int(found[np.argmin(self.boxes[found, 2:].prod(axis=1))]) if len(found) else None
+        """Where frames are nested, the one whose mesh is there, or else the smallest."""
+        x, y = math.floor(point.x()), math.floor(point.y())
+
+        def rank(region: int) -> tuple[bool, int]:
+            left, top, width, height = self.boxes[region].tolist()
+            mask, place = self.atlas.items[region].mask, self.atlas.layout.placements[region]
+            missed = mask and place and not mask.cells(1, place.orientation)[y - top, x - left]
+            return bool(missed), width * height
+
+        return min(self.within(QRectF(x, y, 0, 0)).tolist(), key=rank, default=None)
