@@ -8,6 +8,7 @@ from atlas_editor.geometry import Rect, Size
 from atlas_editor.pixels import Pixels
 from atlas_editor.project.rules import NO_RULE, Rule
 from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.sprites.sprite import Sprite
 
 LEAVE_OUT = Rule(leave_out=True)
 
@@ -26,6 +27,8 @@ class Fix:
     """Sprites of the finding that the rule is not for, such as the original of a copy."""
     size: Size | None = None
     """What the sprite then takes on a page, if it stays and changes."""
+    result: Sprite | None = None
+    """The first sprite as a slice or a downscale would store it."""
     error: int = 0
     """The largest difference in any channel from the source, once it is drawn as `game` says."""
     lossless: bool = False

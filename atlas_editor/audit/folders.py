@@ -1,12 +1,21 @@
-"""One folder's figures, for showing beside each folder of a tree."""
+"""Each folder's memory and waste, for showing beside the folders of a tree."""
 
+import os
 from dataclasses import dataclass
+from pathlib import Path
 
 from atlas_editor.audit.auditing import find_waste
 from atlas_editor.audit.pricing import Trials
-from atlas_editor.pipeline.atlas import Atlas
+from atlas_editor.pipeline.build import build
+from atlas_editor.pipeline.inputs import Inputs, find_files, load_file, load_inputs
 from atlas_editor.pipeline.memo import Memo
+from atlas_editor.pipeline.opening import open_project
+from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.sources.image import Decoded
+from atlas_editor.sources.scan import SourceFile
 from atlas_editor.workers import Progress, silent
+
+_STEP = "Auditing folders"
 
 
 @dataclass(frozen=True, slots=True)
@@ -15,11 +24,65 @@ class Figures:
     """GPU memory as RGBA8."""
     wasted_bytes: int
     """What slicing and downscaling all that the audit finds would free, by one trial layout."""
-    findings: int
 
 
-def figures_of(atlas: Atlas, memo: Memo, progress: Progress = silent) -> Figures:
-    trials = Trials(atlas, memo, progress)
-    findings = find_waste(atlas, memo, trials, progress).findings
-    shrunk = [finding for finding in findings if finding.fixable and finding.fix.size]
-    return Figures(atlas.bytes, max(trials.price(shrunk).bytes, 0) if shrunk else 0, len(findings))
+@dataclass(frozen=True, slots=True)
+class Effort:
+    """A folder may turn out to be a photo library or a whole disk."""
+
+    most_files: int
+    most_decoded_bytes: int
+
+
+class _TooMuch(Exception):
+    pass
+
+
+def folder_figures(folder: Path, effort: Effort, progress: Progress = silent) -> Figures | None:
+    """The folder as one atlas, or the sum of its project's. None if it is past the effort."""
+    if subfolders(folder, effort, progress) is None:
+        return None
+    total = wasted = 0
+    for spec in open_project(folder).atlases:
+        try:
+            inputs = _load(spec, effort, progress)
+        except _TooMuch:
+            return None
+        memo = Memo()
+        atlas = build(inputs, spec, memo=memo, progress=progress)
+        trials = Trials(atlas, memo, progress)
+        findings = find_waste(atlas, memo, trials, progress).findings
+        shrunk = [finding for finding in findings if finding.fixable and finding.fix.size]
+        total += atlas.bytes
+        wasted += max(trials.price(shrunk).bytes, 0) if shrunk else 0
+    return Figures(total, wasted)
+
+
+def subfolders(root: Path, effort: Effort, progress: Progress = silent) -> list[Path] | None:
+    """The folders of a tree, the nearest first. None if it has too many files."""
+    found, files = [], 0
+    for folder, children, names in os.walk(root):
+        progress(_STEP, 0, 1)
+        children[:] = sorted(name for name in children if not name.startswith("."))
+        files += 1 + len(names)
+        if files > effort.most_files:
+            return None
+        found.append(Path(folder))
+    return sorted(found, key=lambda path: len(path.parts))
+
+
+def _load(spec: AtlasSpec, effort: Effort, progress: Progress) -> Inputs:
+    left = effort.most_decoded_bytes
+
+    def load(file: SourceFile) -> Decoded:
+        nonlocal left
+        if left < 0:
+            raise _TooMuch
+        decoded = load_file(file)
+        left -= decoded.bytes
+        return decoded
+
+    files = find_files(spec)
+    if sum(file.stamp.size for file in files) > left:
+        raise _TooMuch
+    return load_inputs(files, load, progress)

@@ -7,12 +7,11 @@ import atlas_editor
 from atlas_editor.audit import auditing
 from atlas_editor.audit.as_json import as_json
 from atlas_editor.audit.finding import apply_fixes
-from atlas_editor.audit.folders import figures_of
+from atlas_editor.audit.folders import Effort, Figures, folder_figures
 from atlas_editor.audit.gpu_memory import ENCODINGS, gpu_bytes
 from atlas_editor.audit.pictures import highlights
 from atlas_editor.audit.report import Section
 from atlas_editor.geometry import Size
-from atlas_editor.pipeline.memo import Memo
 from atlas_editor.pipeline.opening import open_atlas
 from tests.support.art import load, noise, save, solid, stretched
 from tests.support.waste import audit_of, bar, glow, icons, ring
@@ -78,11 +77,15 @@ def test_a_kept_layout_does_not_hide_the_price(art, out):
     assert "--repack" in audit.sections[0].lines[0]
 
 
-def test_a_folder_s_figures_are_its_memory_and_what_shrinking_frees():
-    audit = audit_of({"bar.png": bar(), **icons(12)})
-    figures = figures_of(audit.atlas, Memo())
-    assert (figures.bytes, figures.findings) == (audit.bytes, 1)
-    assert figures.wasted_bytes == audit.findings[0].saved_bytes
+def test_a_folder_s_figures_are_its_memory_and_what_shrinking_frees(art):
+    audit = atlas_editor.audit_atlas(save(art, {"bar.png": bar(), **icons(12)}))
+    assert folder_figures(art, Effort(99, 2**20)) == Figures(audit.bytes, audit.lossless.bytes)
+
+
+@pytest.mark.parametrize("effort", [Effort(5, 2**30), Effort(99, 100), Effort(99, 100_000)])
+def test_a_folder_past_the_effort_is_given_up(art, effort):
+    save(art, {f"{n}.png": solid(200, 200) for n in range(20)})
+    assert folder_figures(art, effort) is None
 
 
 def test_hatching_follows_a_sprite_that_is_turned():

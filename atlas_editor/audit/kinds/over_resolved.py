@@ -116,7 +116,15 @@ def _finding(
     (x, y, width, height), after = subject.sprite.kept, result.kept.size
     if subject.size.area - after.area < _LEAST_SAVED_PIXELS:
         return None
-    fix = Fix(title="Downscale", game=game, rule=rule, size=after, error=error, lossless=not error)
+    fix = Fix(
+        title="Downscale",
+        game=game,
+        rule=rule,
+        size=after,
+        result=result,
+        error=error,
+        lossless=not error,
+    )
     beside = Rect(x + after.width, y, width - after.width, after.height)
     below = Rect(x, y + after.height, width, height - after.height)
     return subject.finding(KIND, reason, fix, LOSSY if error else LOSSLESS, wasted=(beside, below))

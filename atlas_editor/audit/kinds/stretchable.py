@@ -69,7 +69,13 @@ def slice_finding(subject: Subject, result: Sprite, kind: str, reason: str) -> F
         game += "from the sprite."
     rule = Rule(collapse=True, tolerance=tolerance)
     fix = Fix(
-        title="Slice", game=game, rule=rule, size=result.canvas, error=error, lossless=not error
+        title="Slice",
+        game=game,
+        rule=rule,
+        size=result.canvas,
+        result=result,
+        error=error,
+        lossless=not error,
     )
     weight = LOSSY if error else LOSSLESS
     found = subject.finding(kind, reason, fix, weight, wasted=_runs(sprite, result))
