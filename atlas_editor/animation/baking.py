@@ -24,9 +24,11 @@ from atlas_editor.workers import parallel_map
 
 MAX_PIXELS = MAX_SIDE**2
 """In all frames together, untrimmed: as many as one image may have."""
+# A frame takes 16 bytes a pixel while it is drawn.
+_LONGEST_SIDE = 8192
 # These two each stand for a minute or so of drawing.
 _MOST_PARTICLE_SECONDS = 5e7
-_MOST_PAINTED_PIXELS = 1e10
+_MOST_PAINTED_PIXELS = 4e9
 _SAMPLED_FRAMES = 16
 # Frames between the sampled ones reach a little further.
 _MARGIN = 0.8
@@ -41,7 +43,7 @@ def bake(path: Path, file_name: str, rule: Rule, scale: float) -> Decoded:
         raise _too_large(path, source, seeds, scale, most)
     moments = [(frame, seed) for seed in seeds for frame in range(source.frames)]
     box = extent(source, moments).pixels(scale)
-    if max(box.size) > MAX_SIDE or box.size.area * len(moments) > MAX_PIXELS:
+    if max(box.size) > _LONGEST_SIDE or box.size.area * len(moments) > MAX_PIXELS:
         raise _too_large(path, source, seeds, scale, min(most, scale * _MARGIN))
 
     name, pivot = file_name.rpartition(".")[0], Pivot(-box.x / box.width, -box.y / box.height)
@@ -98,7 +100,7 @@ def largest_scale(emitter: Emitter, source: Source, seeds: range, title: str) ->
     swarm = Swarm(emitter, seeds[0], source.frames / source.fps)
     painted = np.mean([np.square(swarm.at((n + 1) / source.fps).size).sum() for n in frames])
     return _MARGIN * min(
-        MAX_SIDE / max(box.size),
+        _LONGEST_SIDE / max(box.size),
         math.sqrt(MAX_PIXELS / (count * box.size.area)),
         math.sqrt(_MOST_PAINTED_PIXELS / max(count * painted * emitter.aspect, 1)),
     )

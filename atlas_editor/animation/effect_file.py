@@ -67,9 +67,19 @@ def is_effect(path: Path) -> bool:
     if path.suffix.lower() != ".plist":
         return path.suffix.lower() == ".pex"
     try:
-        return b"maxparticles" in read_bytes(path).lower().replace(b"\0", b"")
+        data = read_bytes(path)
+        # Most atlases are told by the first test, without parsing them.
+        return b"maxp" in data.lower().replace(b"\0", b"") and _has_particles(data)
     except AtlasError:
         return False
+
+
+def _has_particles(data: bytes) -> bool:
+    try:
+        return _Values(_plist(data)).has("maxParticles")
+    except AtlasError:
+        # Reading it as an effect will say how it is damaged.
+        return True
 
 
 def read_emitter(path: Path) -> Emitter:
@@ -90,20 +100,20 @@ def _damaged(kind: str, problem: Exception) -> AtlasError:
 
 def _pex(data: bytes) -> dict[str, Any]:
     try:
-        root = ElementTree.fromstring(data)
+        root = ElementTree.fromstring(data.lstrip())
     except (ElementTree.ParseError, LookupError, ValueError) as problem:
         raise _damaged("XML", problem) from None
     values: dict[str, Any] = {}
     for element in root:
         for name, value in (element.attrib or {"value": element.text or ""}).items():
-            key = (element.tag + name.lower().removesuffix("value")).lower()
+            key = (element.tag.rpartition("}")[2] + name.lower().removesuffix("value")).lower()
             values[_TEXTURE_KEYS.get(key, key)] = value
     return values
 
 
 def _plist(data: bytes) -> dict[str, Any]:
     try:
-        values = plistlib.loads(data)
+        values = plistlib.loads(data.lstrip())
     except Exception as problem:  # plistlib raises almost anything on damaged data.
         raise _damaged("a property list", problem) from None
     return values if isinstance(values, dict) else {}

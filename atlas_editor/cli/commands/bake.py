@@ -14,7 +14,7 @@ from atlas_editor.project.rules import Rule, Rules
 
 def _as_rule(ctx: click.Context, param: click.Parameter, value: str | None) -> Any:
     try:
-        return value and declarations(Rule)[str(param.name)].kind.parse(value)
+        return None if value is None else declarations(Rule)[str(param.name)].kind.parse(value)
     except ValueError as problem:
         raise click.BadParameter(f"it {problem}") from None
 
