@@ -108,7 +108,7 @@ def splat(image: Any, quads: Any, levels: Any, texels: Any, blend: Any) -> None:
                     behind = image[plane, row, column]
                     result = colour * _weight(source, colour, alpha, behind)
                     result += behind * _weight(screen, colour, alpha, behind)
-                    image[plane, row, column] += (min(result, _ONE) - behind) * cover
+                    image[plane, row, column] = min(_mixed(behind, result, cover), _ONE)
                 grey = (red + green + blue) * _REAL(1 / 3)
                 shows = min(_weight(screen, grey, alpha, _HALF) + source[3] * grey, _ONE)
                 image[3, row, column] += (_ONE - image[3, row, column]) * (_ONE - shows) * cover

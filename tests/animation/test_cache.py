@@ -152,7 +152,9 @@ def test_the_budget_holds_whatever_plays(requests):
     source, _ = counting()
     cache = FrameCache(5 * FRAME_BYTES)
     frames = parallel_map(lambda request: cache.get(source, *request), requests)
-    assert all(same(one, source.render(*asked)) for one, asked in zip(frames, requests, strict=True))
+    assert all(
+        same(one, source.render(*asked)) for one, asked in zip(frames, requests, strict=True)
+    )
     kept = filter(None, (cache.peek(source, *request) for request in set(requests)))
     assert sum(one.pixels.nbytes for one in kept) == cache.bytes <= cache.budget_bytes
 

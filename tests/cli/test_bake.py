@@ -110,7 +110,7 @@ def test_an_effect_is_a_source_in_a_project(sparks, art, tmp_path):
     save(art, {"a.png": noise(4, 4)})
     (tmp_path / "atlas.toml").write_text(
         '[atlas.game]\nsources = ["art", "sparks.pex"]\n'
-        '[atlas.game.rules]\n"*.pex" = { fps = 10, variants = 2, loop = false, group = "fx" }\n'
+        '[atlas.game.patterns]\n"*.pex" = { fps = 10, variants = 2, loop = false, group = "fx" }\n'
     )
     cast = atlas_editor.preview(tmp_path).cast
     clips = [(clip.name, len(clip.frames), clip.fps, clip.loop) for clip in cast.clips]

@@ -72,9 +72,11 @@ def test_a_gifs_frames_build_on_each_other():
     assert np.array_equal(frames_of(animation("GIF", frames, disposal=1)), frames)
 
 
-@pytest.mark.parametrize("disposal", [0, 1, 2])
-def test_an_apng_disposes_of_its_frames_as_it_says(disposal):
-    assert np.array_equal(frames_of(animation("PNG", disposal=[0, disposal, 0])), WALK)
+@pytest.mark.parametrize(("disposal", "left"), [(0, COLOURS[1]), (1, (0,) * 4), (2, COLOURS[0])])
+def test_an_apng_keeps_clears_or_restores_a_frames_area(disposal, left):
+    frames = [solid(2, 1, COLOURS[0]), solid(2, 1, COLOURS[1]), on_canvas(solid(1, 1), 2, 1, 1, 0)]
+    last = frames_of(animation("PNG", frames, disposal=[0, disposal, 0], blend=1))[2]
+    assert tuple(last[0, 0]) == left
 
 
 def test_a_palette_apng_blends_colours_not_indices():
