@@ -34,9 +34,9 @@ _SAMPLED_FRAMES = 16
 _MARGIN = 0.8
 
 
-def bake(path: Path, file_name: str, rule: Rule, scale: float) -> Decoded:
+def bake(path: Path, file_name: str, rule: Rule) -> Decoded:
     """Every frame of every variant, on one canvas whose pivot is the emitter."""
-    emitter = read_emitter(path)
+    emitter, scale = read_emitter(path), rule.scale or 1
     source = effect_source(emitter, str(path), rule.fps or DEFAULT_FPS, rule.frames)
     seeds = seeds_of(rule)
     if (most := largest_scale(emitter, source, seeds, str(path))) < scale * _MARGIN:
@@ -62,13 +62,16 @@ def bake(path: Path, file_name: str, rule: Rule, scale: float) -> Decoded:
             hints[seed],
             additive=source.additive,
             redraw=functools.partial(_redraw, source, frame, seed, box, scale),
+            drawn_at=scale,
+            holder=file_name,
         )
 
     images = parallel_map(image, moments)
     if not any(one.pixels[..., 3].any() for one in images):
         raise AtlasError(f"{path} draws nothing. Check its colours, its sizes and its texture.")
     notes = tuple(f"{file_name} {note}" for note in _notes(emitter, source))
-    return Decoded(tuple(images), digest_all([emitter.digest, rule.changes(), scale]), notes)
+    also_read = (str(emitter.texture_file),) if emitter.texture_file else ()
+    return Decoded(tuple(images), digest_all([emitter.digest, rule.changes()]), notes, also_read)
 
 
 def seeds_of(rule: Rule) -> range:

@@ -135,7 +135,7 @@ def _emitter(values: _Values, cocos: bool, folder: Path, file_digest: str) -> Em
     colour = _colour(values, "startColor", (Varied(1),) * 4)
     factors = values.number("blendFuncSource", 1), values.number("blendFuncDestination", 771)
     motion = _motion(values)
-    texture, texture_digest = read_texture(
+    texture, texture_digest, texture_file = read_texture(
         folder, values.text("textureFileName"), values.text("textureImageData"), file_first=cocos
     )
     return Emitter(
@@ -153,6 +153,7 @@ def _emitter(values: _Values, cocos: bool, folder: Path, file_digest: str) -> Em
         finish_colour=_colour(values, "finishColor", colour),
         clamp_colours=cocos,
         texture=texture,
+        texture_file=texture_file,
         aspect=1 if cocos else texture.shape[0] / texture.shape[1],
         premultiplied=not any(factor in _CREATOR_FACTORS for factor in factors),
         blend=(_factor(factors[0]), _factor(factors[1])),

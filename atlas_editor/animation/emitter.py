@@ -5,6 +5,7 @@ Whichever file it came from, y points down here and angles turn clockwise.
 
 from dataclasses import dataclass
 from enum import IntEnum
+from pathlib import Path
 from typing import NamedTuple
 
 from atlas_editor.pixels import Pixels
@@ -76,6 +77,7 @@ class Emitter:
     clamp_colours: bool
     """Cocos clamps both ends to 0…1 and fades between them; Starling clamps what it shows."""
     texture: Pixels
+    texture_file: Path | None
     aspect: float
     """A particle's height over its width."""
     premultiplied: bool

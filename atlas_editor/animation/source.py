@@ -18,6 +18,8 @@ from atlas_editor.project.rules import Rule
 DEFAULT_FPS = 30.0
 DEFAULT_SEED = 1
 
+_Box = tuple[float, float, float, float]
+
 
 class Bounds(NamedTuple):
     """A box in the source's own units, from its origin, with y pointing down."""
@@ -54,7 +56,7 @@ class Source:
     draw: Callable[[int, Canvas], Pixels | Image.Image]
     """Frame n as straight RGBA of the canvas's size. It depends on nothing but its arguments."""
     frames: int
-    bounds: tuple[float, float, float, float] | Callable[[int, int], Bounds]
+    bounds: _Box | Callable[[int, int], _Box]
     """A box that holds every frame, or a function of frame and seed that gives one for each."""
     _: KW_ONLY
     fps: float = DEFAULT_FPS

@@ -4,6 +4,7 @@ import base64
 import os
 import zlib
 from pathlib import Path, PureWindowsPath
+from typing import NamedTuple
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_bytes
@@ -17,8 +18,14 @@ _GZIP_OR_ZLIB = 32 + zlib.MAX_WBITS
 _COMPRESSED = (b"\x1f\x8b", b"\x78")
 
 
-def read_texture(folder: Path, name: str, embedded: str, *, file_first: bool) -> tuple[Pixels, str]:
-    """The pixels and a hash. Errors are the end of a sentence that starts with the effect."""
+class Texture(NamedTuple):
+    pixels: Pixels
+    digest: str
+    file: Path | None
+
+
+def read_texture(folder: Path, name: str, embedded: str, *, file_first: bool) -> Texture:
+    """Errors are the end of a sentence that starts with the effect."""
     file = _find(folder, name)
     if file and (file_first or not embedded):
         data, what = read_bytes(file), f"a texture, {file.name}, that"
@@ -34,7 +41,7 @@ def read_texture(folder: Path, name: str, embedded: str, *, file_first: bool) ->
         raise AtlasError(f"has {what} {problem}") from None
     if max(size := size_of(pixels)) > _LONGEST_SIDE:
         raise AtlasError(f"has {what} is {size}. Scale it to at most {_LONGEST_SIDE:,} a side.")
-    return pixels, digest(data)
+    return Texture(pixels, digest(data), file)
 
 
 def _find(folder: Path, name: str) -> Path | None:

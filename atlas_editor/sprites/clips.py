@@ -127,7 +127,7 @@ def _gaps(frames: list[SourceImage]) -> Iterator[tuple[str, str]]:
     steps = [
         (int(after[3]) - int(before[3]), first.name, second.name)
         for (first, before), (second, after) in pairwise((one, _numbered(one)) for one in frames)
-        if before and after and before[1] == after[1]
+        if before and after and before[1] == after[1] and not first.holder
     ]
     usual = min((step for step, _, _ in steps if step > 0), default=1)
     return ((first, second) for step, first, second in steps if step > usual)

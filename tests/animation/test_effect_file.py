@@ -111,7 +111,7 @@ def test_cocos_creators_blend_numbers_are_known(tmp_path):
 def test_a_bad_effect_is_refused_with_its_name_and_the_cause(tmp_path, suffix, values, cause):
     file = write_effect(tmp_path / f"bad.{suffix}", **values)
     with pytest.raises(AtlasError, match=cause) as refusal:
-        bake(file, file.name, Rule(), 1)
+        bake(file, file.name, Rule())
     assert str(refusal.value).startswith(str(file))
 
 
@@ -128,7 +128,7 @@ def test_a_mutated_file_bakes_or_is_refused(tmp_path, suffix):
     for data in mutations(file.read_bytes(), 300):
         file.write_bytes(data)
         with contextlib.suppress(AtlasError):
-            baked += len(bake(file, file.name, Rule(frames=2), 0.5).images) == 2
+            baked += len(bake(file, file.name, Rule(frames=2, scale=0.5)).images) == 2
     assert 10 < baked < 290
 
 
@@ -139,5 +139,5 @@ def test_extreme_numbers_bake_or_are_refused(tmp_path):
         odd = {key: random.choice([0, 1, -1, 1e-300, 1e9, -1e9]) for key in random.choice(keys, 3)}
         file = write_effect(tmp_path / "a.pex", **{**SPARKS, **odd})
         with contextlib.suppress(AtlasError):
-            baked += len(bake(file, file.name, Rule(frames=2), 0.5).images) == 2
+            baked += len(bake(file, file.name, Rule(frames=2, scale=0.5)).images) == 2
     assert 10 < baked < 190

@@ -16,7 +16,7 @@ def _accepts(path: Path) -> bool:
 def _read(file: SourceFile) -> Decoded:
     from atlas_editor.animation.baking import bake
 
-    return bake(file.path, file.name, file.rule, 1)
+    return bake(file.path, file.name, file.rule)
 
 
 CONTAINER = Container(
