@@ -135,6 +135,8 @@ def _clip(
     loop = "loop" in image.info if image.format == "GIF" else image.info.get("loop") != 1
     hints = Rule(clip=splitext(name)[0], loop=loop)
     return tuple(
-        SourceImage(f"{hints.clip}/{n:04}", pixels, path, hints, time or _UNTIMED_MILLISECONDS, holder=name)
+        SourceImage(
+            f"{hints.clip}/{n:04}", pixels, path, hints, time or _UNTIMED_MILLISECONDS, holder=name
+        )
         for n, (pixels, time) in enumerate(frames)
     )

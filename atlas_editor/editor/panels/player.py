@@ -48,14 +48,14 @@ class Player(DocumentPanel):
         self.clips = configured(QComboBox(), maxVisibleItems=20, accessibleName="Clip")
         self.clips.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self.clips.textActivated.connect(self._load)
+        self.play = configured(QToolButton(), icon=icon("play"), checkable=True)
+        self.play.setToolTip("Play or pause (Space)")
+        self.play.toggled.connect(self._play)
         self.slider = configured(QSlider(Qt.Orientation.Horizontal), maximum=0, pageStep=1)
         self.slider.valueChanged.connect(self._show_frame)
         self.slider.actionTriggered.connect(lambda: self.play.setChecked(False))
         self.back = self._button("back", "One frame back (Left)", lambda: self._step(-1))
         self.forward = self._button("forward", "One frame on (Right)", lambda: self._step(1))
-        self.play = configured(QToolButton(), icon=icon("play"), checkable=True)
-        self.play.setToolTip("Play or pause (Space)")
-        self.play.toggled.connect(self._play)
         self.loop = QCheckBox("Loop")
         self.loop.clicked.connect(lambda loop: self._set_rule("Set Looping", "loop", loop))
         self.onion = configured(QCheckBox("Onion skin"), toolTip="Show the neighbours too (O)")
@@ -113,7 +113,9 @@ class Player(DocumentPanel):
         if atlas is not self._atlas:
             self._atlas = atlas
             clips = atlas.cast.clips if atlas else ()
-            self._clips = {c.name: c for c in clips if atlas and all(map(atlas.placement, c.frames))}
+            self._clips = {
+                c.name: c for c in clips if atlas and all(map(atlas.placement, c.frames))
+            }
             self.clips.clear()
             self.clips.addItems(list(self._clips))
         if self.document and atlas and self.document.selection != self._selection:
