@@ -101,7 +101,8 @@ class ClipCanvas(Canvas):
             return
         current, settings = self._shown[-1][0], self.reel.atlas.variant.settings
         self.paint_backing(painter, self.bounds, "black" if current.additive else None)
-        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.zoom < 1)
+        smooth = settings.filter == "linear" or self.zoom < 1
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, smooth)
         premultiplied = settings.alpha == "premultiply"
         stored = Format.Format_RGBA8888_Premultiplied if premultiplied else Format.Format_RGBA8888
         for position, (frame, bitmap) in enumerate(self._shown, 1):

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPushButton, QToolButton, QWidget
+from PySide6.QtWidgets import QBoxLayout, QHBoxLayout, QPushButton, QSizePolicy, QToolButton, QWidget
 
 from atlas_editor.animation.baking import extent, largest_scale, sampled_frames, seeds_of
 from atlas_editor.animation.effect import effect_source, natural_frames
@@ -67,6 +67,7 @@ class EffectTab(AtlasTab):
         top, bottom = QHBoxLayout(), QHBoxLayout()
         for key, field in self.fields.items():
             field.label.setText("FPS" if key == "fps" else field.declaration.label)
+            field.widget.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
             field.widget.setFixedWidth(_FIELD_WIDTH)
             field.edited.connect(lambda edit, field=field: self._edit(field, edit.value))
             field.refused.connect(self.workspace.say)

@@ -1,0 +1,72 @@
+import pytest
+
+from atlas_editor.editor.widgets.banner import Banner
+from atlas_editor.wording import memory
+from tests.support.effects import SPARKS, write_effect
+
+
+@pytest.fixture
+def effect(art):
+    return write_effect(art / "sparks.pex", **SPARKS)
+
+
+@pytest.fixture
+def tab(editor, effect):
+    editor.open(effect)
+    return editor.workspace.tab
+
+
+def test_both_sides_show_the_same_frame_and_the_cache_draws_each_once(editor, tab):
+    stage = tab.stage
+    editor.until(lambda: len(stage.cache) == 12 and stage.cached.figures() and stage.live.figures())
+    assert "fps" in stage.live.figures()
+    editor.click(tab.pause)
+    assert stage.cache.drawn == 12
+    editor.type(tab.fields["seed"].widget, "4")
+    assert stage.cache.drawn == 1
+    assert stage.live.shot.image == stage.cached.shot.image
+
+
+def test_the_cost_follows_frame_rate_scale_and_variants(editor, tab):
+    costs = [editor.document.atlas.bytes]
+    for key, text, frames in (("fps", "15", 6), ("variants", "3", 18), ("scale", "0.5", 18)):
+        editor.type(tab.fields[key].widget, text)
+        costs.append(editor.document.atlas.bytes)
+        assert tab.cost.text().startswith(f"{memory(costs[-1])} of atlas memory: {frames} frames")
+    assert costs[0] > costs[1] < costs[2] > costs[3]
+    assert (tab.stage.playback.source.fps, tab.stage.playback.scale) == (15, 0.5)
+    editor.until(lambda: tab.stage.playback.seed == 3)
+    editor.press("Ctrl+Z")
+    assert editor.document.atlas.bytes == costs[2]
+
+
+def test_it_exports_what_bake_does(editor, tab, effect, cli, out, tmp_path):
+    editor.type(tab.fields["fps"].widget, "20")
+    out.mkdir()
+    editor.answers = [out]
+    editor.click(tab.export_button)
+    cli("bake", effect, "-o", tmp_path / "baked", "--fps", 20)
+    for name in ("sparks-0.png", "sparks-0.json"):
+        assert (out / name).read_bytes() == (tmp_path / "baked" / name).read_bytes()
+
+
+def test_the_pages_can_take_the_playbacks_place(editor, tab):
+    editor.click(tab.pages)
+    assert tab.canvas.isVisible()
+    assert not tab.stage.isVisible()
+
+
+def test_a_broken_effect_says_why_and_plays_once_it_is_mended(editor, effect):
+    write_effect(effect, maxParticles=9_000_000)
+    editor.open(effect)
+    tab = editor.workspace.tab
+    assert "9,000,000 particles" in tab.findChild(Banner).message.text()
+    assert tab.stage.playback is None
+    write_effect(effect, **SPARKS)
+    editor.until(lambda: tab.stage.live.shot and "12 frames" in tab.cost.text())
+
+
+def test_an_effect_that_is_too_large_opens_at_a_scale_that_fits(editor, art):
+    editor.open(write_effect(art / "far.pex", speed=20_000))
+    editor.until(lambda: "33 frames" in editor.workspace.tab.cost.text())
+    assert editor.document.spec.settings.scale < (1,)

@@ -1,0 +1,130 @@
+import numpy as np
+import pytest
+from PIL import Image
+from PySide6.QtCore import QPoint, QPointF, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from tests.support.art import noise, on_canvas, save
+from tests.support.editor import LEFT, NO_KEYS
+
+RUN = {f"run_{n}.png": on_canvas(noise(6, 14, n), 24, 20, 1 + 7 * n, 2 * n) for n in range(3)}
+ORIGIN = QPoint(60, 40)
+
+
+@pytest.fixture
+def player(editor, art):
+    idle = {f"idle_{n}.png": noise(5, 5, 9 + n) for n in range(4)}
+    editor.open(save(art, {**RUN, **idle, "rock.png": noise(30, 9)}))
+    panel = editor.panel("Player")
+    editor.choose(panel.clips, "run")
+    return panel
+
+
+def picture(player, size=(24, 20)):
+    """The clip's canvas as the panel draws it, at actual size."""
+    view = player.view
+    view.zoom, view.offset = 1, QPointF(ORIGIN) - view.bounds.topLeft()
+    image = view.grab().toImage().convertToFormat(QImage.Format.Format_RGBA8888)
+    image = image.copy(ORIGIN.x(), ORIGIN.y(), *size)
+    return np.array(image.constBits()).reshape(size[1], size[0], 4)
+
+
+def shows(player, source):
+    opaque = source[..., 3] == 255
+    return np.array_equal(picture(player, source.shape[1::-1])[opaque], source[opaque])
+
+
+def played(editor, player, count):
+    frames = []
+    player.slider.valueChanged.connect(frames.append)
+    QTest.mouseClick(player.play, LEFT)
+    editor.until(lambda: len(frames) >= count or not player.play.isChecked())
+    return frames[:count]
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"rotate": True, "max_size": "32x12", "alpha": "premultiply"}]
+)
+def test_frames_come_from_the_pages_at_their_offsets(editor, player, settings):
+    editor.document.set_settings("Set", **settings)
+    editor.settle()
+    if settings:
+        assert all(frame.rotated for frame in player.view.reel.frames)
+    for source in RUN.values():
+        assert shows(player, source)
+        editor.click(player.forward)
+    assert player.slider.value() == 0
+    assert player.view.reel.cache.drawn == 3
+
+
+def test_a_nested_neighbour_is_not_drawn_with_a_frame(editor, art):
+    wedge = noise(64, 64) * np.tri(64, dtype=np.uint8)[..., None]
+    wedge[..., :3] &= 1
+    red = np.zeros_like(wedge)
+    red[np.rot90(wedge, 2)[..., 3] > 0] = (255, 0, 0, 255)
+    editor.open(save(art, {**{f"a{n}.png": wedge for n in range(3)}, "red.png": red}))
+    editor.document.set_settings("Set", shapes=True)
+    player = editor.panel("Player")
+    atlas = editor.document.atlas
+    assert (atlas.pixels(0)[atlas.rect("a0.png").window] == (255, 0, 0, 255)).all(axis=2).any()
+    assert picture(player, (64, 64))[..., 0].max() < 128
+
+
+def test_selecting_a_frame_shows_its_clip(editor, player):
+    editor.document.select(["idle_2.png"])
+    editor.settle()
+    assert (player.clips.currentText(), player.slider.value()) == ("idle", 2)
+    editor.document.select(["rock.png"])
+    assert player.clips.currentText() == "idle"
+
+
+def test_it_loops_or_stops_as_the_clips_rule_says(editor, player):
+    editor.type(player.fps, "100")
+    assert editor.document.atlas.cast.clips[1].fps == 100
+    assert played(editor, player, 7) == [1, 2, 0, 1, 2, 0, 1]
+    editor.click(player.loop, QPoint(6, player.loop.height() // 2))
+    editor.until(lambda: not player.play.isChecked())
+    assert player.slider.value() == 2
+    assert played(editor, player, 7) == [0, 1, 2]
+    editor.press("Ctrl+Z")
+    assert player.loop.isChecked()
+
+
+def test_a_gif_plays_with_its_own_times(editor, art):
+    first, second = (Image.fromarray(noise(4, 4, seed)) for seed in (1, 2))
+    first.save(art / "a.gif", save_all=True, append_images=[second], duration=[20, 600_000], loop=0)
+    editor.open(art)
+    player = editor.panel("Player")
+    assert played(editor, player, 1) == [1]
+    assert "600000 ms" in player.caption.text()
+    assert player.play.isChecked()
+
+
+def test_keys_step_and_turn_on_onion_skin(editor, player):
+    editor.activate()
+    player.view.setFocus()
+    QTest.keyClick(player.view, Qt.Key.Key_Right)
+    editor.settle()
+    plain = picture(player)
+    QTest.keyClick(player.view, Qt.Key.Key_O)
+    editor.settle()
+    before, current, after = RUN.values()
+    changed = (picture(player) != plain).any(axis=2)
+    assert np.array_equal(changed, (before | after)[..., 3] > 0)
+    assert shows(player, current)
+
+
+def test_a_double_click_sets_one_pivot_for_the_clip(editor, player):
+    picture(player)
+    QTest.mouseDClick(player.view, LEFT, NO_KEYS, ORIGIN + QPoint(6, 15))
+    editor.settle()
+    assert {editor.document.atlas.cast.sprites[name].rule.pivot for name in RUN} == {(0.25, 0.75)}
+
+
+def test_an_atlas_with_no_clips_says_so(editor, player, tmp_path):
+    editor.click(player.play)
+    editor.open(save(tmp_path / "other", {"a.png": noise(4, 4)}))
+    assert not player.play.isEnabled()
+    assert not player.play.isChecked()
+    assert "has none" in player.view.hint
