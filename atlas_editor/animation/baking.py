@@ -20,7 +20,7 @@ from atlas_editor.limits import MAX_SIDE, MAX_SPRITES
 from atlas_editor.pixels import Pixels, blank
 from atlas_editor.project.rules import Rule
 from atlas_editor.sources.image import Decoded, SourceImage
-from atlas_editor.workers import parallel_map
+from atlas_editor.workers import Progress, parallel_map, silent
 
 MAX_PIXELS = MAX_SIDE**2
 """In all frames together, untrimmed: as many as one image may have."""
@@ -34,7 +34,7 @@ _SAMPLED_FRAMES = 16
 _MARGIN = 0.8
 
 
-def bake(path: Path, file_name: str, rule: Rule) -> Decoded:
+def bake(path: Path, file_name: str, rule: Rule, progress: Progress = silent) -> Decoded:
     """Every frame of every variant, on one canvas whose pivot is the emitter."""
     emitter, scale = read_emitter(path), rule.scale or 1
     source = effect_source(emitter, str(path), rule.fps or DEFAULT_FPS, rule.frames)
@@ -66,7 +66,7 @@ def bake(path: Path, file_name: str, rule: Rule) -> Decoded:
             holder=file_name,
         )
 
-    images = parallel_map(image, moments)
+    images = parallel_map(image, moments, progress, "Drawing")
     if not any(one.pixels[..., 3].any() for one in images):
         raise AtlasError(f"{path} draws nothing. Check its colours, its sizes and its texture.")
     notes = tuple(f"{file_name} {note}" for note in _notes(emitter, source))
