@@ -47,7 +47,7 @@ def freeze(python: Path) -> Path:
         folder.mkdir()
         shutil.move(DIST / "Atlas Editor.app", folder)
     for source, name in _EXTRAS.items():
-        shutil.copytree(ROOT / source, folder / name, ignore=shutil.ignore_patterns("*.py"))
+        shutil.copytree(ROOT / source, folder / name, ignore=shutil.ignore_patterns("build"))
     return folder
 
 

@@ -1,5 +1,7 @@
 # PyInstaller's recipe, which packaging/build.py runs.
+import re
 import sys
+import tomllib
 from pathlib import Path
 
 from PyInstaller.utils.hooks import copy_metadata
@@ -8,6 +10,7 @@ ROOT = Path(SPECPATH).parents[1]
 sys.path.insert(0, str(ROOT))
 
 from atlas_editor import __version__
+from atlas_editor.hashing import digest_all
 from atlas_editor.integration import icon
 from atlas_editor.integration.launcher import WINDOWED_PROGRAM
 
@@ -25,6 +28,12 @@ modules = {
 # numba names its cache after a kernel's source file. With no file, the name would follow the
 # working folder, and each start from another folder would compile again.
 kernels = [name for name, path in modules.items() if b"njit" in (ROOT / path).read_bytes()]
+# numba drops its cache when the program's bytes change, so they must change with the kernels.
+stamp = digest_all((ROOT / modules[name]).read_bytes() for name in kernels)
+needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
+licences = [
+    folder for need in needs for folder in copy_metadata(re.match(r"[\w-]+", need)[0], recursive=True)
+]
 
 analysis = Analysis(
     [str(Path(SPECPATH, "start.py"))],
@@ -32,7 +41,7 @@ analysis = Analysis(
     hiddenimports=list(modules),
     datas=[
         *((str(ROOT / path), str(path.parent)) for path in files if path.suffix != ".py"),
-        *copy_metadata("PySide6_Essentials"),
+        *licences,
     ],
     module_collection_mode=dict.fromkeys(kernels, "py"),
     # GNU readline is under the GPL. The rest are optional imports of libraries.
@@ -41,13 +50,22 @@ analysis = Analysis(
         "IPython", "matplotlib", "yaml", "pygments", "rich",
     ],
 )
+# Qt's GTK theme would mix the builder's GTK with the user's modules and image loaders.
+_GTK = ("libqgtk3", "libgtk-", "libgdk", "libatk", "libatspi", "libcairo", "libpango", "libepoxy")
+analysis.binaries = [one for one in analysis.binaries if not Path(one[0]).name.startswith(_GTK)]
 archive = PYZ(analysis.pure)
 
 
 def program(name, *, console):
     picture = {"win32": str(icon.ICO)}.get(sys.platform)
     return EXE(
-        archive, analysis.scripts, exclude_binaries=True, name=name, console=console, icon=picture
+        archive,
+        analysis.scripts,
+        [(f"X kernels={stamp}", None, "OPTION")],
+        exclude_binaries=True,
+        name=name,
+        console=console,
+        icon=picture,
     )
 
 
