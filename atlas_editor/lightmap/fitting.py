@@ -21,6 +21,8 @@ BORDER = 1
 _STEP = "Fitting charts"
 # A finer grid than this, with this many cells along the average chart, gains next to nothing.
 _FINE_SIDE, _CELLS_A_CHART = 1024, 48
+# With many charts, searching every row for each would take time as the square of their number.
+_PATIENCE, _LEAST_PATIENCE = 2 * 10**9, 8
 _USUAL_STEPS = 7
 _PRECISION = 1.01
 _CLIMB = 1.004
@@ -60,13 +62,16 @@ class _Packer:
 
     def __init__(self, charts: Charts, page: Size, by_centre: bool) -> None:
         self.page, self.by_centre = page, by_centre
+        self.patience = max(_LEAST_PATIENCE, _PATIENCE // len(charts) ** 2)
         self.weights = np.ones(len(charts))
 
     def attempt(self, shapes: Shapes) -> NDArray[np.int32] | None:
         boxes = (shapes.sizes + shapes.gap).prod(axis=1)
         order = np.argsort(-self.weights * (shapes.areas + boxes), kind="stable")
         page = RasterPage(self.page, shapes.gap)
-        places = page.fill(shapes, order, give_up=True, by_centre=self.by_centre)
+        places = page.fill(
+            shapes, order, give_up=True, by_centre=self.by_centre, patience=self.patience
+        )
         if (placed := int((places[:, 0] >= 0).sum())) == len(order):
             return places
         self.weights[order[placed]] *= _PROMOTION

@@ -1,8 +1,9 @@
 """Cutting the faces of an OBJ file into triangles."""
 
 import numpy as np
+from mapbox_earcut import triangulate_float64
 
-from atlas_editor.lightmap.arrays import Floats, Ints, Points, signed_areas
+from atlas_editor.lightmap.arrays import Floats, Ints
 
 MAX_CONCAVE_CORNERS = 2000
 
@@ -22,38 +23,22 @@ def triangulate(points: Floats, sizes: Ints) -> Ints:
     normals = area_vectors(points[triangles])
     whole = np.add.reduceat(normals, firsts)
     backwards = np.einsum("ij,ij->i", normals, whole[faces]) < 0
-    for face in np.unique(faces[backwards]):
-        if sizes[face] > MAX_CONCAVE_CORNERS:
-            raise ValueError(f"a concave face has {sizes[face]:,} corners")
-        axis = np.abs(whole[face]).argmax()
-        corners = points[starts[face] : starts[face] + sizes[face]]
-        flat = corners[:, axis - 2] + 1j * np.sign(whole[face, axis]) * corners[:, axis - 1]
-        triangles[firsts[face] : firsts[face] + sizes[face] - 2] = starts[face] + _clip_ears(flat)
-    return triangles
+    concave = np.unique(faces[backwards])
+    pieces = [triangles[~np.isin(faces, concave)]]
+    for start, size, normal in zip(starts[concave], sizes[concave], whole[concave], strict=True):
+        if size > MAX_CONCAVE_CORNERS:
+            raise ValueError(f"a concave face has {size:,} corners")
+        pieces.append(start + _clip_ears(points[start : start + size], normal))
+    return np.concatenate(pieces)
 
 
 def area_vectors(triangles: Floats) -> Floats:
     return np.cross(triangles[:, 1] - triangles[:, 0], triangles[:, 2] - triangles[:, 0]) / 2
 
 
-def _clip_ears(points: Points) -> Ints:
-    """Every corner is used, even one on a straight side, where a neighbouring face may end."""
-    left, triangles, at, passed = list(range(len(points))), [], 0, 0
-    while len(left) > 3:
-        ear = [left[at - 1], left[at], left[(at + 1) % len(left)]]
-        # A face that crosses itself may have no ear, and is then cut anywhere.
-        if passed > len(left) or _is_ear(points[ear], points[left]):
-            triangles.append(ear)
-            del left[at]
-            at, passed = at % len(left), passed * (passed > len(left))
-        else:
-            at, passed = (at + 1) % len(left), passed + 1
-    return np.array([*triangles, left])
-
-
-def _is_ear(ear: Points, others: Points) -> bool:
-    if signed_areas(ear[None])[0] <= 0:
-        return False
-    offsets = others[:, None] - ear
-    inside = (((ear[[1, 2, 0]] - ear).conj() * offsets).imag >= 0).all(axis=1)
-    return not (inside & (offsets != 0).all(axis=1)).any()
+def _clip_ears(corners: Floats, normal: Floats) -> Ints:
+    flat = np.ascontiguousarray(np.delete(corners, np.abs(normal).argmax(), axis=1))
+    ears = triangulate_float64(flat, np.array([len(flat)], np.uint32)).astype(np.int64)
+    # A face that crosses itself may have no ear, and no primitive may be empty.
+    ears = ears.reshape(-1, 3) if len(ears) else np.array([[0, 1, 2]])
+    return np.where(area_vectors(corners[ears]) @ normal[:, None] < 0, ears[:, ::-1], ears)

@@ -92,6 +92,9 @@ def _facings(topology: Topology, near: Ints, far: Ints) -> Floats:
     is_fine = topology.areas < _FINE * topology.areas.sum()
     both = is_fine[near] & is_fine[far]
     near, far = near[both], far[both]
+    # A right angle is an edge that someone modelled.
+    gentle = sum(axis[near] * axis[far] for axis in topology.normals.T) > LEAST_COSINE
+    near, far = near[gentle], far[gentle]
     blurred = (topology.normals * topology.areas[:, None]).T.copy()
     for axis in blurred:
         for _ in range(_BLUR_STEPS):

@@ -56,10 +56,13 @@ def test_every_spelling_gives_the_same_file(obj, convert, text, encoding):
 
 
 @pytest.mark.parametrize("start", range(8))
-def test_a_concave_face_keeps_its_outline(obj, convert, start):
+@pytest.mark.parametrize("way", [1, -1])
+def test_a_concave_face_keeps_its_outline_and_its_front(obj, convert, start, way):
     outline = np.roll([(0, 0), (3, 0), (3, 3), (2, 3), (2, 1), (1, 1), (1, 3), (0, 3)], start, 0)
-    written = convert(obj("".join(f"v {x} {y} 0\n" for x, y in outline) + "f 1 2 3 4 5 6 7 8"))
-    areas = flat_areas(written.corners("POSITION"))
+    written = convert(
+        obj("".join(f"v {x} {y} 0\n" for x, y in outline[::way]) + "f 1 2 3 4 5 6 7 8")
+    )
+    areas = way * flat_areas(written.corners("POSITION"))
     assert (areas.min() > 0, areas.sum()) == (True, 7)
 
 
