@@ -68,6 +68,10 @@ def test_a_near_slice_states_the_error_that_it_has():
     assert not audit.safe_slices
 
 
+def test_noise_too_faint_to_see_is_still_not_called_lossless():
+    assert not only_finding({"a.png": dithered(solid(90, 90, (90, 90, 90, 2)), 2)}).fix.lossless
+
+
 def test_compression_noise_is_a_near_match():
     panel = on_canvas(solid(388, 108, (60, 80, 120, 255)), 400, 120, 6, 6, (200, 200, 210, 255))
     file = io.BytesIO()

@@ -37,10 +37,12 @@ def test_the_bar_comes_first_and_its_price_is_that_of_a_repack(art, out, setting
     assert finding.saved_bytes == audit.lossless.bytes == audit.bytes - after
 
 
-def test_the_bar_s_message_says_that_it_forces_the_page():
-    (finding,) = audit_of({"bar.png": bar(), **icons(12)}).findings
+@pytest.mark.parametrize("side", [16, 32, 48, 64, 96])
+def test_the_bar_s_message_says_that_it_forces_the_page(side):
+    others = {f"{n}x.png": noise(side, side, n) for n in range(40)}
+    (finding,) = audit_of({"bar.png": bar(), **others}).findings
+    assert finding.kinds == ("stretchable", "page-forcing")
     assert "forces a page 2048 wide" in finding.message
-    assert finding.saved_bytes > 4 * finding.saved_pixels
 
 
 def test_every_fix_is_priced_as_it_repacks(art, out):

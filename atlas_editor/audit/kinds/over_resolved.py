@@ -45,20 +45,22 @@ def find(subject: Subject) -> Finding | None:
 
 def quiet_levels(pixels: Pixels) -> int:
     """How many of the finest levels of a Haar transform hold next to no detail."""
-    mean = pixels.astype(np.float32)
+    # Sums stand for means, so each level's values are four times the last one's.
+    sums = np.stack([np.asarray(band) for band in Image.fromarray(pixels).split()], dtype=np.int16)
     for level in range(_MOST_LEVELS):
-        if min(mean.shape[:2]) < 2 * _LEAST_SIDE:
+        _, height, width = sums.shape
+        if min(height, width) < 2 * _LEAST_SIDE:
             return level
-        even = mean[: len(mean) & ~1, : mean.shape[1] & ~1]
-        low, high = (even[0::2] + even[1::2]) / 2, (even[0::2] - even[1::2]) / 2
+        upper, lower = (sums[:, first : height & ~1 : 2, : width & ~1] for first in (0, 1))
+        low, high = upper + lower, upper - lower
         details = (
-            low[:, 0::2] - low[:, 1::2],
-            high[:, 0::2] + high[:, 1::2],
-            high[:, 0::2] - high[:, 1::2],
+            low[..., 0::2] - low[..., 1::2],
+            high[..., 0::2] + high[..., 1::2],
+            high[..., 0::2] - high[..., 1::2],
         )
-        if max(np.abs(detail).max() for detail in details) / 2 > _LARGEST_DETAIL:
+        if max(np.abs(detail).max() for detail in details) > _LARGEST_DETAIL * 4 ** (level + 1):
             return level
-        mean = (low[:, 0::2] + low[:, 1::2]) / 2
+        sums = np.add(low[..., 0::2], low[..., 1::2], dtype=np.int32)
     return _MOST_LEVELS
 
 

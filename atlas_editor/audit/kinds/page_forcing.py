@@ -6,9 +6,10 @@ The layout names a few suspects, and a trial without each one decides.
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from atlas_editor.audit.finding import Finding, noted
+from atlas_editor.audit.finding import Finding, Price, noted
 from atlas_editor.audit.kinds.backdrop import LOOSE_FIX
 from atlas_editor.audit.pricing import Trials
+from atlas_editor.geometry import Size
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.sprites.regions import Region
 from atlas_editor.wording import memory
@@ -24,6 +25,8 @@ _MOST_PEERS = 4
 _LEAST_MULTIPLE = 2
 _LEAST_PAGE_SHARE = 0.15
 _LEAST_PIXELS = 16_384
+# It is also to blame when it draws a page out into a strip, however well the others fill that.
+_STRIP_ASPECT = 3
 
 
 def add(findings: Sequence[Finding], trials: Trials) -> list[Finding]:
@@ -39,9 +42,7 @@ def add(findings: Sequence[Finding], trials: Trials) -> list[Finding]:
         own = sum(region.size.area for region in regions)
         finding = Finding(kind=KIND, sprites=names, reason="", saved_pixels=own, fix=LOOSE_FIX)
         price = trials.price([finding])
-        freed = price.bytes // trials.bytes_a_pixel
-        least = max(_LEAST_MULTIPLE * own, _LEAST_PAGE_SHARE * atlas.pages[page].area)
-        if price.pages <= 0 and freed < max(least, _LEAST_PIXELS):
+        if not _is_to_blame(own, atlas.pages[page], price, trials.bytes_a_pixel):
             continue
         blamed.update(names)
         what = "one more page" if price.pages > 0 else forced
@@ -56,6 +57,19 @@ def add(findings: Sequence[Finding], trials: Trials) -> list[Finding]:
         for other in others:
             result[result.index(other)] = replace(noted(other, KIND, note), estimate=price.bytes)
     return result
+
+
+def _is_to_blame(own_pixels: int, page: Size, price: Price, bytes_a_pixel: int) -> bool:
+    freed = price.bytes // bytes_a_pixel
+    if price.pages > 0 or freed < _LEAST_PIXELS:
+        return price.pages > 0
+    longest_after = max(map(max, price.pages_after), default=0)
+    stretched = _is_strip(page) and longest_after <= _PEERS * max(page)
+    return stretched or freed >= max(_LEAST_MULTIPLE * own_pixels, _LEAST_PAGE_SHARE * page.area)
+
+
+def _is_strip(page: Size) -> bool:
+    return max(page) >= _STRIP_ASPECT * min(page)
 
 
 def _without(findings: list[Finding], names: tuple[str, ...]) -> list[Finding]:
@@ -74,7 +88,7 @@ def _suspects(atlas: Atlas) -> Iterator[tuple[int, tuple[Region, ...], str]]:
             yield page, tuple(sizes), f"a page of {size}"
             continue
         covered = sum((width + gap) * (height + gap) for width, height in sizes.values())
-        if not sizes or covered > _TIGHT * size.area:
+        if not sizes or (covered > _TIGHT * size.area and not _is_strip(size)):
             continue
         for axis, word in enumerate(("wide", "high")):
             longest = max(one[axis] for one in sizes.values())

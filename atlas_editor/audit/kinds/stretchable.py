@@ -60,7 +60,7 @@ def exact_slice(subject: Subject) -> Sprite | None:
 def slice_finding(subject: Subject, result: Sprite, kind: str, reason: str) -> Finding:
     """The finding whose fix turns the subject into `result`."""
     sprite, tolerance = subject.sprite, result.rule.tolerance
-    error = _error(subject, result) if tolerance else 0
+    error = max(_error(subject, result), 1) if tolerance else 0
     if error:
         reason += f" Stretched back, it differs by at most {error} of 255."
     game = f"The game must draw it sliced, at {sprite.canvas}."
