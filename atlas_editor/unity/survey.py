@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from enum import Enum
 from pathlib import Path
 
+from atlas_editor.errors import AtlasError
 from atlas_editor.sources.image import SourceImage
 from atlas_editor.sources.scan import SIDECAR_SUFFIX, stamp_of
 from atlas_editor.sources.sidecar import named_sprites, read_sidecar
@@ -14,7 +15,7 @@ from atlas_editor.sources.unity_meta import MetaSprite, TextureMeta
 from atlas_editor.unity.assets import asset_paths, find_root, meta_of, shown
 from atlas_editor.unity.prefab import SLICED
 from atlas_editor.unity.sprite_atlas import SUFFIXES, SpriteAtlas, read_sprite_atlas
-from atlas_editor.unity.uses import find_uses
+from atlas_editor.unity.uses import SCENES, find_uses
 from atlas_editor.workers import Progress, silent
 
 _LISTED = 5
@@ -41,7 +42,8 @@ class Usage:
     atlases: tuple[str, ...]
     in_world: bool
     loadable: bool
-    """Code can load it by name: from Resources, a bundle, an addressable folder or an atlas."""
+    """Code can load it by name: from Resources, a bundle, an addressable folder or an atlas.
+    It is also true where the project's prefabs and scenes are not there to tell."""
 
     @property
     def safety(self) -> Safety:
@@ -100,14 +102,21 @@ class _Project:
         paths = list(asset_paths(root))
         settings = map(str, sorted(root.glob("ProjectSettings/*.asset")))
         self._uses = find_uses([*paths, *settings], progress)
-        atlases = (read_sprite_atlas(Path(p)) for p in paths if p.lower().endswith(SUFFIXES))
+        # With no prefab or scene at all, this is only the art of a project.
+        self._is_whole = any(path.lower().endswith(SCENES) for path in paths)
+        atlases, unread = [], list(self._uses.unread)
+        for path in (path for path in paths if path.lower().endswith(SUFFIXES)):
+            try:
+                atlases.append(read_sprite_atlas(Path(path)))
+            except AtlasError:
+                unread.append(path)
         self._packers: dict[str, list[tuple[SpriteAtlas, int | None]]] = {}
         for atlas in (atlas for atlas in atlases if not atlas.master):
             for guid, file_id in (*((guid, None) for guid in atlas.whole), *atlas.single):
                 self._packers.setdefault(guid, []).append((atlas, file_id))
         self._shown = functools.cache(lambda path: shown(path, root))
         self._folders: dict[str, tuple[Mapping[str, SpriteAtlas], bool]] = {}
-        self._unread = tuple(map(self._shown, self._uses.unread))
+        self._unread = tuple(map(self._shown, unread))
 
     def usage(self, path: str, meta: TextureMeta, sprite: MetaSprite) -> Usage:
         # Where ids cannot tell a texture's sprites apart, a use of one counts for all.
@@ -142,7 +151,7 @@ class _Project:
         if folder not in self._folders:
             parent, name = os.path.split(folder)
             if not name or Path(folder) == self._root:
-                return {}, False
+                return {}, not self._is_whole
             atlases, loadable = self._folder(parent)
             meta = meta_of(folder)
             guid = meta.get("guid").scalar

@@ -12,9 +12,9 @@ from atlas_editor.unity.assets import guid_of, read_asset
 from atlas_editor.unity.prefab import Asset, Drawer, Instance, parse_asset
 from atlas_editor.workers import Progress
 
-_SCENES = (".prefab", ".unity")
+SCENES = (".prefab", ".unity")
 _REFERRING = (
-    *_SCENES, ".anim", ".asset", ".controller", ".mat", ".overridecontroller", ".playable",
+    *SCENES, ".anim", ".asset", ".controller", ".mat", ".overridecontroller", ".playable",
     ".preset", ".guiskin", ".shadergraph", ".shadersubgraph", ".spritelib", ".tss", ".uss",
     ".uxml", ".vfx",
 )  # fmt: skip
@@ -60,7 +60,7 @@ def find_uses(paths: Iterable[str], progress: Progress) -> Uses:
 def _read(stamp: Stamp) -> Asset | None:
     try:
         text = read_asset(stamp.path)
-        if Path(stamp.path).suffix.lower() in _SCENES and not text.startswith("%YAML"):
+        if Path(stamp.path).suffix.lower() in SCENES and not text.startswith("%YAML"):
             return None
         return parse_asset(text)
     except (AtlasError, ValueError):

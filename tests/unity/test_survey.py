@@ -58,12 +58,13 @@ def test_any_other_mention_makes_it_unknown(game, bar, name, field):
     assert (usage.safety, usage.mentions) == (Safety.UNKNOWN, (f"Assets/{name}",))
 
 
-def test_a_binary_scene_leaves_nothing_safe_or_unused(game, bar):
+@pytest.mark.parametrize("name", ["Old.unity", "Old.spriteatlas"])
+def test_a_binary_asset_leaves_nothing_safe_or_unused(game, bar, name):
     game.sprite("spare.png", noise(4, 4))
     game.asset("A.prefab", image(bar, SLICED))
-    (game.assets / "Old.unity").write_bytes(b"\0\0\1\xff")
+    (game.assets / name).write_bytes(b"\0\0\1\xff")
     found = usages(game)
-    assert "Assets/Old.unity cannot be read" in found["UI/bar.png"].verdict
+    assert f"Assets/{name} cannot be read" in found["UI/bar.png"].verdict
     assert not found["spare.png"].unused
 
 
@@ -97,6 +98,8 @@ def test_the_sprites_of_a_sheet_are_told_apart(game):
 def test_what_code_can_load_is_not_unused(game):
     for name in ("spare.png", "Resources/a/b.png", "Addressed/c.png", "Held/d.png", "icon.png"):
         game.sprite(name, noise(4, 4))
+    assert not any(usage.unused for usage in usages(game).values())
+    game.asset("Empty.unity")
     game.atlas("Spare.spriteatlas", "spare.png")
     held = game.atlas("Held.spriteatlas", "Held")
     game.asset("G.asset", behaviour(f"m_GUID: {game.guid('Addressed')}", f"x: {reference(held)}"))

@@ -86,13 +86,15 @@ def _judged(finding: Finding, usages: Usages, atlas: Atlas) -> Finding:
     verdicts = _about(finding, {name: usage.verdict for name, usage in own.items()})
     safeties = {usage.safety for usage in own.values()}
     if Safety.UNSAFE not in safeties:
-        finding = replace(finding, source_edit=_source_edit(finding, verdicts, atlas))
+        # The question shows the verdict, so an unknown use is taken on knowingly.
+        edit = _source_edit(finding, verdicts, atlas, force=Safety.UNKNOWN in safeties)
+        finding = replace(finding, source_edit=edit)
     if safeties == {Safety.SAFE}:
         return replace(finding, notes=(*finding.notes, verdicts))
     return replace(finding, caution=f"{verdicts} {finding.caution}".strip())
 
 
-def _source_edit(finding: Finding, verdicts: str, atlas: Atlas) -> SourceEdit:
+def _source_edit(finding: Finding, verdicts: str, atlas: Atlas, *, force: bool) -> SourceEdit:
     def run() -> str:
         from atlas_editor.unity.apply import apply, plan
 
@@ -100,8 +102,7 @@ def _source_edit(finding: Finding, verdicts: str, atlas: Atlas) -> SourceEdit:
         steps = plan(images, apply_fixes(atlas.spec, [finding]).rules)
         if not steps:
             return "There is nothing left to shrink."
-        # The question has shown the verdict, so an unknown use is taken on knowingly.
-        backup = apply(steps, force=True)
+        backup = apply(steps, force=force)
         return f"Shrank {counted(len(steps), 'sprite')}. The old files are in {backup}."
 
     question = (
