@@ -35,8 +35,6 @@ class Stock:
         numbers: dict[str | None, int] = {None: 0}
         self.groups = np.array([numbers.setdefault(item.group, len(numbers)) for item in items])
         self.has_groups = len(numbers) > 1
-        self.dissolved: set[str | None] = set()
-        """Groups that an empty page could not hold."""
 
     def may_fit(self, items: Indices, limit: Size) -> bool:
         return self.shapes.areas[items].sum() <= self.lattice.room(limit).area
@@ -131,8 +129,8 @@ class Nest:
             self._raster = before
             del self.contents[count:], self.places[count:]
         else:
+            # No page can hold this group, so the rest of it goes singly.
             stock.groups[members] = 0
-            stock.dissolved.add(stock.items[members[0]].group)
 
     def _pin(self, indices: list[int], places: list[list[int]]) -> None:
         pins = np.full((len(self._stock.items), 3), -1, np.int32)

@@ -41,11 +41,16 @@ def nest(
     layout = _layout(items, pages, lattice)
 
     # A group that outgrew its kept page moves as a whole.
-    torn = layout.split_groups - stock.dissolved
+    torn = {group for group in layout.split_groups if kept_pages and _fits_a_page(group, stock)}
     if any(item.group in torn and item.pinned for item in items):
         freed = [replace(i, pinned=None, home=None) if i.group in torn else i for i in items]
         return nest(freed, lattice, kept_pages, progress)
     return layout
+
+
+def _fits_a_page(group: str, stock: Stock) -> bool:
+    members = np.array([i for i in stock.order.tolist() if stock.items[i].group == group])
+    return Nest(stock, stock.limit_for(members)).take_all(members)
 
 
 def _refill(stock: Stock, sizes: Sequence[Size]) -> tuple[list[Nest], Indices]:

@@ -8,7 +8,7 @@ from atlas_editor.geometry import Borders, Size
 from atlas_editor.project.rules import Rule, Rules
 from tests.support.art import load, noise, on_canvas, save, shown, solid
 from tests.support.json_atlas import documents, entries
-from tests.support.shapes import SAMPLES, draw_all, geometry, ragged, touched
+from tests.support.shapes import SAMPLES, draw_all, geometry, grown, ragged, touched
 
 SHAPES = Settings(shapes=True)
 
@@ -38,14 +38,6 @@ def footprints(document):
     size = document["meta"]["size"]
     frames = document["frames"].items()
     return {name: touched(*geometry(entry)[1:], size["w"], size["h"]) for name, entry in frames}
-
-
-def grown(mask, by):
-    for axis in (0, 1):
-        padded = np.pad(mask, by)
-        mask = np.any([np.roll(padded, k, axis) for k in range(-by, by + 1)], axis=0)
-        mask = mask[by : len(mask) - by, by : mask.shape[1] - by]
-    return mask
 
 
 def assert_apart(out, gap):

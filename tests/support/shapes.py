@@ -7,11 +7,11 @@ from tests.support.json_atlas import documents
 
 # Just inside a pixel's corners and near its middle, on no line through two pixel corners.
 SAMPLES = [
-    (0.4913, 0.5271),
-    (0.00131, 0.00177),
-    (0.99853, 0.00113),
-    (0.00157, 0.99881),
-    (0.99871, 0.99839),
+    (0.4913072189, 0.5271038471),
+    (0.0013107341, 0.0017709173),
+    (0.9985302767, 0.0011304829),
+    (0.0015706113, 0.9988101459),
+    (0.9987108537, 0.9983903271),
 ]
 
 
@@ -46,6 +46,14 @@ def hits(vertices, triangles, width, height, sample=SAMPLES[0]):
 
 def touched(vertices, triangles, width, height):
     return np.any([hits(vertices, triangles, width, height, one) for one in SAMPLES], axis=0)
+
+
+def grown(mask, by):
+    for axis in (0, 1):
+        padded = np.pad(mask, by)
+        mask = np.any([np.roll(padded, k, axis) for k in range(-by, by + 1)], axis=0)
+        mask = mask[by : len(mask) - by, by : mask.shape[1] - by]
+    return mask
 
 
 def geometry(entry):

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
+from atlas_editor.editor.canvas.boxes import boxes_within
 from atlas_editor.geometry import Size
 from atlas_editor.pipeline.atlas import Atlas
 
@@ -81,14 +82,7 @@ class Scene:
     def within(
         self, rect: QRectF, most: int | None = None, among: NDArray[np.intp] | None = None
     ) -> NDArray[np.intp]:
-        """The regions that touch a rectangle. `most` keeps a frame quick, by taking the largest."""
-        among = np.arange(len(self.boxes)) if among is None else among
-        x, y, width, height = self.boxes[among].T
-        across = (x <= rect.right()) & (x + width > rect.left()) & (width > 0)
-        found = np.flatnonzero(across & (y <= rect.bottom()) & (y + height > rect.top()))
-        if most is not None and len(found) > most:
-            found = found[np.argpartition(-(width * height)[found], most)[:most]]
-        return among[found]
+        return boxes_within(self.boxes, rect, most, among)
 
     def at(self, point: QPointF) -> int | None:
         """Where frames are nested, the one whose mesh is there, or else the smallest."""
