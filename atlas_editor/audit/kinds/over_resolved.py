@@ -98,7 +98,8 @@ def _blurry(subject: Subject) -> Finding | None:
     for level in range(quiet_levels(shown), 0, -1):
         result = subject.under(rule := Rule(scale=0.5**level))
         errors = difference(scaled_back(result, smooth=True), shown)
-        error = int(errors.max())
+        # Filters differ by a level between GPUs, so a blur is never called lossless.
+        error = max(int(errors.max()), 1)
         if error > min(_LARGEST_ERROR, _LARGEST_ERROR_SHARE * contrast):
             continue
         if errors.sum() > _LARGEST_MEAN_ERROR * 4 * profile.visible:

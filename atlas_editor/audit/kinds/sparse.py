@@ -18,7 +18,7 @@ _HATCH_CELLS = 24
 
 _FIX = Fix(
     title="Use Shapes",
-    game="With shapes on, sprites nest by outline, and the game must draw them all as meshes.",
+    game="Shapes nest the whole atlas by outline: the game must draw every sprite as a mesh.",
     settings={"shapes": True},
 )
 
