@@ -1,12 +1,13 @@
 """A MaxRects page that rectangles come to and go from."""
 
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from atlas_editor.geometry import Rect, Size
 from atlas_editor.packing import maxrects_kernels as kernels
-from atlas_editor.packing.maxrects_kernels import FREE, Ints
+from atlas_editor.packing.maxrects_kernels import FREE, HEIGHT, WIDTH, Ints
 from atlas_editor.packing.model import Heuristic
 
 
@@ -48,8 +49,9 @@ class MaxRectsPage:
 
     def occupy(self, rect: Rect) -> None:
         """Take a given place, which must be free."""
-        edges = rect.x, rect.y, rect.right, rect.bottom
-        if min(rect.size) < 1 or not kernels.any_holds(self._free, 0, len(self._free), *edges):
+        x, y, width, height = rect
+        edges = x, y, x + width, y + height
+        if width < 1 or height < 1 or not kernels.any_holds(self._free, 0, len(self._free), *edges):
             raise ValueError(f"{rect} is not free")
         while (count := kernels.cut(self._loaded(), len(self._free), *edges, 1)) < 0:
             self._grow()
@@ -72,10 +74,11 @@ class MaxRectsPage:
 
     def _fill(self, sizes: Sequence[Size], may_rotate: bool, give_up: bool) -> tuple[Ints, int]:
         """The places, and the length of the free list that they leave in the scratch space."""
-        if any(width < 1 or height < 1 for width, height in sizes):
+        if min(sides := [*chain.from_iterable(sizes)], default=1) < 1:
             raise ValueError("a rectangle must have an area")
-        rows = [(width, height, may_rotate, 0, -1, -1, 1) for width, height in sizes]
-        items = np.array(rows, np.int32).reshape(-1, 7)
+        items = np.empty((len(sizes), 7), np.int32)
+        items[:] = 0, 0, may_rotate, 0, -1, -1, 1
+        items[:, WIDTH], items[:, HEIGHT] = sides[::2], sides[1::2]
         while True:
             placed, older = np.zeros((2, len(items), 4), np.int32)
             extent = np.array([len(self._free), 0, 0, 0, 0, 0], np.int64)

@@ -69,6 +69,8 @@ class Ledger:
                 del self.entries[entry.key]
             else:
                 entry.idle_since = self._idle[entry] = self.frame
+                if entry.page:
+                    entry.page.rest(entry)
         self._just_released.clear()
         while linger is not None and self._idle:
             entry, since = next(iter(self._idle.items()))

@@ -9,6 +9,7 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
+from operator import attrgetter
 
 from atlas_editor.runtime.admission import EVICTED
 from atlas_editor.runtime.eviction import Eviction
@@ -35,7 +36,8 @@ class OpenLeastUsedPage(Eviction):
         self._half_lives = 0.0
 
     def used(self, entry: Entry) -> None:
-        entry.uses, entry.used_at = self._uses(entry) + 1, self._half_lives
+        now = self._half_lives
+        entry.uses, entry.used_at = entry.uses * 2 ** (entry.used_at - now) + 1, now
 
     def merge(self, missing: Sequence[Entry], drawn: Sequence[Entry]) -> None:
         if any(entry.outside == EVICTED for entry in missing):
@@ -85,16 +87,9 @@ class OpenLeastUsedPage(Eviction):
 
     def _price(self, page: Page, has_company: bool) -> float:
         """The uses lost for each pixel that opening a page would offer."""
-        lost, offered = 0.0, self.pages.size.area
-        for entry in page.entries:
-            if entry.idle_since is None:
-                offered -= entry.area
-            else:
-                lost += entry.area * self._uses(entry)
+        now, offered = self._half_lives, self.pages.size.area - page.area_in_use
+        lost = sum([entry.area * entry.uses * 2 ** (entry.used_at - now) for entry in page.idle])
         return lost * (_COMPANY_DISCOUNT if has_company else 1) / max(offered, 1)
-
-    def _uses(self, entry: Entry) -> float:
-        return entry.uses * 0.5 ** (self._half_lives - entry.used_at)
 
 
 def _stragglers(drawn: Sequence[Entry], missing: Sequence[Entry]) -> list[Entry]:
@@ -124,4 +119,4 @@ def _stragglers(drawn: Sequence[Entry], missing: Sequence[Entry]) -> list[Entry]
 
 
 def _largest_first(entries: Sequence[Entry]) -> list[Entry]:
-    return sorted(entries, key=lambda entry: -entry.area)
+    return sorted(entries, key=attrgetter("area"), reverse=True)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Protocol
 
 import numpy as np
@@ -55,8 +56,10 @@ class Page:
     def __init__(self, number: int, placer: Placer, observer: Observer) -> None:
         self.number = number
         self.entries: dict[Entry, None] = {}
+        self.idle: dict[Entry, None] = {}
+        self.area_in_use = 0
         self.yielding: set[Entry] = set()
-        """Entries that are still whole, but whose places count as free."""
+        """Idle entries that are still whole, but whose places count as free."""
         self._placer, self._observer = placer, observer
         self._offered: list[Entry] = []
         self._offered_places = np.empty((0, 4), np.int32)
@@ -75,6 +78,7 @@ class Page:
             if place:
                 entry.page, entry.place = self, place
                 self.entries[entry] = None
+                self.area_in_use += entry.area
                 self._observer.placed(entry, self)
         return [entry for entry in entries if entry.page is None]
 
@@ -94,18 +98,24 @@ class Page:
 
     def reopen(self) -> None:
         """Offer the places of all idle entries. Each stays valid until it is overwritten."""
-        idle = [entry for entry in self.entries if entry.idle_since is not None]
-        if len(idle) == len(self.yielding):
+        if len(self.idle) == len(self.yielding):
             return
-        self.yielding, self._offered = set(idle), idle
-        self._offered_places = _edges([entry.place for entry in idle])
+        self.yielding, self._offered = set(self.idle), list(self.idle)
+        self._offered_places = _edges([entry.place for entry in self.idle])
         self._placer.clear()
         for entry in self.entries:
-            if entry.idle_since is None:
+            if entry not in self.idle:
                 self._placer.occupy(entry.place)
 
+    def rest(self, entry: Entry) -> None:
+        """An entry is no longer in use."""
+        self.idle[entry] = None
+        self.area_in_use -= entry.area
+
     def reclaim(self, entry: Entry) -> None:
-        """Take back the place of an entry that is in use again."""
+        """An idle entry is in use again, and takes back its place."""
+        del self.idle[entry]
+        self.area_in_use += entry.area
         if entry in self.yielding:
             self.yielding.remove(entry)
             self._placer.occupy(entry.place)
@@ -121,7 +131,11 @@ class Page:
 
     def _forget(self, entry: Entry, why: str) -> None:
         del self.entries[entry]
-        self.yielding.discard(entry)
+        if entry in self.idle:
+            del self.idle[entry]
+            self.yielding.discard(entry)
+        else:
+            self.area_in_use -= entry.area
         entry.page, entry.outside = None, why
         self._observer.removed(entry, self)
 
@@ -147,4 +161,6 @@ class Pages:
 
 
 def _edges(rects: Sequence[Rect]) -> np.ndarray:
-    return np.array([(x, y, x + w, y + h) for x, y, w, h in rects], np.int32)
+    edges = np.fromiter(chain.from_iterable(rects), np.int32).reshape(-1, 4)
+    edges[:, 2:] += edges[:, :2]
+    return edges

@@ -136,3 +136,13 @@ def test_tuned_leaves_outside_only_what_has_no_room():
     result = replay("tuned", sizes, [list(sizes)] * 3, 1, 64)
     assert [name for name, at in result["sprites"].items() if "outside" in at] == ["other"]
     assert (result["evictions"], result["uploaded_bytes"]) == (0, 4 * (3000 + 64))
+
+
+def test_tuned_moves_a_screens_small_remains_to_join_the_rest():
+    sizes = {"a": (62, 26), "b": (62, 26), "dot": (4, 4), "c": (62, 60), "d": (62, 54)}
+    lines = [["a", "dot", "b"], ["c"], ["d"], [], ["d"], [], ["d"]]
+    before = replay("tuned", sizes, lines, 2, 64)
+    assert ["page" in before["sprites"][name] for name in ("a", "dot", "b")] == [False, True, False]
+    after = replay("tuned", sizes, [*lines, lines[0]], 2, 64)
+    assert after["sprites"]["dot"]["page"] != before["sprites"]["dot"]["page"]
+    assert after["draw_calls"] == before["draw_calls"] + 1
