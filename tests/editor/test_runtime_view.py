@@ -90,3 +90,10 @@ def test_closing_the_window_still_asks_about_unsaved_edits(editor, view):
     editor.document.set_settings("Set Padding", padding=4)
     assert not editor.window.close()
     assert "Save the changes" in editor.asked[-1]
+
+
+def test_the_project_can_be_saved_from_the_view(editor, view, tmp_path):
+    choose_trace(editor, view, write_trace([["a.png"]], tmp_path / "t.jsonl"))
+    editor.answers = [tmp_path / "game.toml"]
+    editor.press("Ctrl+S")
+    assert 'trace = "t.jsonl"' in (tmp_path / "game.toml").read_text()

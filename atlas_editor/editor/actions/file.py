@@ -23,12 +23,16 @@ def install(menus: Menus) -> None:
         if workspace.tab:
             run(workspace.tab)
 
+    def atlas_tab() -> AtlasTab | None:
+        tab = workspace.tab
+        return tab if isinstance(tab, AtlasTab) else tab.source if tab else None
+
     def add(text: str, run: Callable[[AtlasTab], object], key: str | Key | None = None) -> None:
         def on_tab() -> None:
-            if isinstance(workspace.tab, AtlasTab):
-                run(workspace.tab)
+            if tab := atlas_tab():
+                run(tab)
 
-        menus.add("File", text, on_tab, key, when=lambda: isinstance(workspace.tab, AtlasTab))
+        menus.add("File", text, on_tab, key, when=atlas_tab)
 
     menus.add("File", "Open Folder…", lambda: choose_folder(workspace), Key.Open)
     menus.add("File", "Open File…", lambda: choose_file(workspace), "Ctrl+Shift+O")
@@ -53,7 +57,7 @@ def install(menus: Menus) -> None:
     show_automatic = automatic.setChecked
     workspace.current_changed.connect(
         lambda: show_automatic(
-            isinstance(workspace.tab, AtlasTab) and workspace.tab.exporting.exporter.automatic
+            (tab := atlas_tab()) is not None and tab.exporting.exporter.automatic
         )
     )
     menus.separate("File")

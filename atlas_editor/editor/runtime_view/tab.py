@@ -39,10 +39,11 @@ _PAGE_SIDES = (256, 512, 1024, 2048, 4096)
 
 
 class RuntimeTab(Tab):
-    """It shares its atlas's document, so the panels, Undo and Export go on working."""
+    """It shares its atlas's document, so the panels, Undo, Save and Export go on working."""
 
     document: AtlasDocument
     canvas: RuntimeCanvas
+    source: AtlasTab
 
     def __init__(self, source: AtlasTab) -> None:
         super().__init__(source.workspace, source.path)

@@ -14,6 +14,7 @@ from atlas_editor.discovery import modules
 if TYPE_CHECKING:
     from atlas_editor.editor.canvas.canvas import Canvas
     from atlas_editor.editor.document import AtlasDocument
+    from atlas_editor.editor.tabs.atlas import AtlasTab
     from atlas_editor.editor.workspace import Workspace
 
 
@@ -29,6 +30,8 @@ class Tab(QWidget):
         self.canvas: Canvas | None = None
         """What the View menu zooms."""
         self.undo_stack: QUndoStack | None = None
+        self.source: AtlasTab | None = None
+        """For another view of an open atlas: the tab that saves and exports it."""
 
     def title(self) -> str:
         return self.path.name
