@@ -39,10 +39,11 @@ def thumbnail(atlas: Atlas, finding: Finding, side: int) -> Pixels:
     sprite = atlas.cast.sprites.get(finding.sprites[0])
     if sprite is None:
         return np.zeros((1, 1, 4), np.uint8)
-    image = Image.fromarray(sprite.pixels)
+    step = max(1, min(sprite.kept.size) // (2 * side))
+    image = Image.fromarray(sprite.pixels[::step, ::step])
     factor = min(1, side / max(image.size))
     # A long bar would otherwise be too thin to see.
-    width, height = (max(round(length * factor), min(length, side // 8)) for length in image.size)
+    width, height = (max(round(length * factor), min(length, side // 5)) for length in image.size)
     return np.asarray(image.resize((width, height), Image.Resampling.BOX))
 
 

@@ -18,7 +18,11 @@ _STEP = "Pricing"
 class Trials:
     """Trial layouts of one atlas. Safe to use from any thread."""
 
-    def __init__(self, atlas: Atlas, memo: Memo, progress: Progress = silent) -> None:
+    def __init__(
+        self, atlas: Atlas, memo: Memo, progress: Progress = silent, *, hurry: bool = True
+    ) -> None:
+        """Without `hurry`, trials run one at a time, and so give way sooner when cancelled."""
+        self._hurry = hurry
         self._memo, self._progress = memo.branch(), progress
         self._count = 0, 1
         self.bytes_a_pixel = BYTES_A_PIXEL * (1 + len(atlas.map_kinds))
@@ -27,6 +31,7 @@ class Trials:
 
     def price(self, findings: Sequence[Finding]) -> Price:
         """What the findings' fixes free together."""
+        self._progress(_STEP, *self._count)
         before = self.baseline
         spec = apply_fixes(before.spec, findings)
         settings = {key: value for f in findings for key, value in f.fix.settings.items()}
@@ -38,7 +43,9 @@ class Trials:
         return Price(before.bytes - after.bytes, len(before.pages) - len(after.pages), after.pages)
 
     def price_each(self, jobs: Sequence[Sequence[Finding]]) -> list[Price]:
-        return parallel_map(self.price, jobs, self._count_off)
+        if self._hurry:
+            return parallel_map(self.price, jobs, self._count_off)
+        return [self.price(job) for job in jobs]
 
     def can_price(self, finding: Finding) -> bool:
         cannot = self.baseline.variant.format.cannot

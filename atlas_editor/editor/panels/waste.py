@@ -14,7 +14,7 @@ from PySide6.QtWidgets import (
     QTextBrowser,
 )
 
-from atlas_editor.audit import captions
+from atlas_editor.audit import captions, pictures
 from atlas_editor.audit.finding import Finding, ignore
 from atlas_editor.audit.gpu_memory import memory_table
 from atlas_editor.audit.report import Audit
@@ -102,7 +102,7 @@ class Waste(DocumentPanel):
             Column(
                 "Saves",
                 captions.saving,
-                104,
+                112,
                 sort_key=lambda finding: finding.saved_bytes,
                 numeric=True,
                 colour=lambda finding: theme.DIM if finding.estimated else None,
@@ -133,8 +133,7 @@ class Waste(DocumentPanel):
 
     def _draw_thumbnail(self, finding: Finding) -> QPixmap | None:
         audit = self.auditor.audit if self.auditor else None
-        sprite = audit.atlas.cast.sprites.get(finding.sprites[0]) if audit else None
-        return thumbnail(sprite.pixels, 20) if sprite else None
+        return thumbnail(pictures.thumbnail(audit.atlas, finding, 40), 20) if audit else None
 
     def _choose(self) -> None:
         if self.document:
