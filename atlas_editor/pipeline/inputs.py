@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from atlas_editor.errors import AtlasError
 from atlas_editor.hashing import digest_all
 from atlas_editor.pipeline.containers import container_for
-from atlas_editor.project.rules import NO_RULE, Rule, Rules
+from atlas_editor.project.rules import Rule
 from atlas_editor.project.spec import AtlasSpec
 from atlas_editor.sources.image import Decoded, SourceImage
 from atlas_editor.sources.load import digest_file, load
@@ -46,17 +46,16 @@ def find_files(spec: AtlasSpec) -> list[SourceFile]:
         check_count(len(files), source)
     for overlay in spec.overlay:
         files.update((file.name, file) for file in scan(overlay, spec.exclude))
-    return [_with_rule(files[name], spec.rules) for name in sorted(files, key=natural_key)]
+    return [_with_rule(files[name], spec) for name in sorted(files, key=natural_key)]
 
 
-def _with_rule(file: SourceFile, rules: Rules) -> SourceFile:
-    rule = rules.for_sprite(file.name)
-    if rule is NO_RULE or (is_image(file.name) and rule.cut is None):
-        return file
+def _with_rule(file: SourceFile, spec: AtlasSpec) -> SourceFile:
+    rule = spec.rules.for_sprite(file.name)
     if is_image(file.name):
-        return replace(file, rule=Rule(cut=rule.cut, clip=rule.clip))
+        return file if rule.cut is None else replace(file, rule=Rule(cut=rule.cut, clip=rule.clip))
     reading = Rule(fps=rule.fps, frames=rule.frames, seed=rule.seed, variants=rule.variants)
-    return replace(file, rule=reading)
+    # An effect is drawn at the largest scale that is wanted, and never enlarged.
+    return replace(file, rule=replace(reading, scale=max(spec.settings.scale)))
 
 
 def load_file(file: SourceFile) -> Decoded:
