@@ -7,7 +7,7 @@ from atlas_editor.errors import AtlasError
 from atlas_editor.pipeline.inputs import Inputs, find_files, load_file, load_inputs
 from atlas_editor.project.spec import AtlasSpec
 from atlas_editor.sources.image import Decoded
-from atlas_editor.sources.scan import SourceFile, is_image
+from atlas_editor.sources.scan import SourceFile, Stamp, stamp_of
 from atlas_editor.sources.store import Store
 from atlas_editor.workers import Progress
 
@@ -27,6 +27,7 @@ class Holdings:
     def __init__(self, store: ImageStore, holder: str) -> None:
         self._store, self._holder = store, holder
         self._held: dict[SourceFile, Decoded] = {}
+        self._also_read: dict[SourceFile, tuple[Stamp, ...]] = {}
         self._files: list[SourceFile] = []
         self._inputs: Inputs | None = None
         self._found_for: object = None
@@ -54,7 +55,11 @@ class Holdings:
 
     def _load(self, files: list[SourceFile], patient: bool, progress: Progress) -> Inputs:
         # An effect or an exported atlas also reads other files, which its stamp does not cover.
-        composite = [file for file in self._held if not is_image(file.name)]
+        composite = [
+            file
+            for file, decoded in self._held.items()
+            if decoded.also_read and self._also_read[file] != _stamps(decoded)
+        ]
         if (
             self._inputs
             and files == self._files
@@ -70,6 +75,7 @@ class Holdings:
             try:
                 if file not in self._held:
                     self._held[file] = self._store.acquire(file, self._holder)
+                    self._also_read[file] = _stamps(self._held[file])
             except AtlasError:
                 older = before.get(file.stamp.path)
                 if not (patient and older and older in self._held and _is_fresh(file)):
@@ -91,8 +97,14 @@ class Holdings:
             self._drop(file, linger=file.stamp.path not in paths)
 
     def _drop(self, file: SourceFile, linger: bool) -> None:
+        # Once it is let go, nobody would notice a change in the other files that it read.
+        linger &= not self._also_read.pop(file)
         del self._held[file]
         self._store.release(file, self._holder, linger=linger)
+
+
+def _stamps(decoded: Decoded) -> tuple[Stamp, ...]:
+    return tuple(map(stamp_of, decoded.also_read))
 
 
 def _is_fresh(file: SourceFile) -> bool:

@@ -1,6 +1,7 @@
 """Pages on which some items already have their place."""
 
 from collections.abc import Sequence
+from itertools import product
 
 import numpy as np
 from numpy.typing import NDArray
@@ -30,33 +31,30 @@ def refill(
         # A group goes where its pinned members are.
         homes = np.where((groups > 0) & np.isin(groups, groups[page_of == number]), number, homes)
 
-    def offer(number: int, size: Size, guests: Indices, heuristic: Heuristic, grouped: bool) -> Fit:
-        wanted = np.concatenate([np.flatnonzero(page_of == number), guests[page_of[guests] < 0]])
+    current = list(sizes)
+
+    def offer(number: int, guests: Indices, *, grow: bool, grouped: bool = False) -> Fit:
+        heuristic = Heuristic.BOTTOM_LEFT if grow else Heuristic.SHORT_SIDE
+        wanted = np.concatenate([np.flatnonzero(page_of == number), guests])
         queue = Strategy(heuristic).queue(table, wanted, grouped=grouped)
-        queue.rows[queue.rows[:, PIN_X] >= 0, GROUP] = 0
-        fit = fill_page(queue, lattice.room(size), heuristic)
+        fit = fill_page(
+            queue, lattice.room(lattice.largest if grow else current[number]), heuristic
+        )
         page_of[fit.placed] = number
         _pin(table, fit)
+        # A page that shrank would change the UVs of every sprite on it.
+        current[number] = Size(*map(max, current[number], Page.around(fit, lattice).size))
         return fit
 
-    rounds = [
-        (sizes, Heuristic.SHORT_SIDE),
-        ([lattice.largest] * len(sizes), Heuristic.BOTTOM_LEFT),
+    for at_home, grow, number in product((True, False), (False, True), range(len(sizes))):
+        guests = items[(page_of[items] < 0) & ((homes[items] == number) | (not at_home))]
+        if len(guests):
+            offer(number, guests, grow=grow, grouped=not at_home)
+    fits = [offer(number, items[:0], grow=True) for number in range(len(sizes))]
+    pages = [
+        Page(size, fit) if fit.count else Page.around(fit, lattice)
+        for size, fit in zip(current, fits, strict=True)
     ]
-    for at_home in (True, False):
-        for limits, heuristic in rounds:
-            for number, size in enumerate(limits):
-                guests = items[homes[items] == number] if at_home else items
-                if (page_of[guests] < 0).any():
-                    offer(number, size, guests, heuristic, grouped=not at_home)
-    pages = []
-    for number, size in enumerate(sizes):
-        page = Page.around(
-            offer(number, lattice.largest, items[:0], Heuristic.AREA, False), lattice
-        )
-        # A page that changed size would change the UVs of every sprite on it.
-        grown = Size(*map(max, size, page.size))
-        pages.append(Page(grown if page.fit.count else page.size, page.fit))
     return pages, items[page_of[items] < 0]
 
 

@@ -35,12 +35,14 @@ class Strategy:
         rows = table[indices].astype(np.int64)
         rank = ORDERS[self.order](rows[:, WIDTH], rows[:, HEIGHT])
         ordered = indices[np.lexsort((indices, -rank, rows[:, PIN_X] < 0))]
-        if grouped and (groups := table[ordered, GROUP]).any():
+        # No item may be placed before the last pinned one, which it could land on.
+        groups = table[ordered, GROUP] * (grouped & (table[ordered, PIN_X] < 0))
+        if groups.any():
             _, first, inverse = np.unique(groups, return_index=True, return_inverse=True)
             lead = np.where(groups > 0, first[inverse], np.arange(len(ordered)))
             ordered = ordered[np.argsort(lead, kind="stable")]
         queue = Queue.of(table, ordered)
-        queue.rows[:, GROUP] *= grouped
+        queue.rows[:, GROUP] *= grouped & (queue.rows[:, PIN_X] < 0)
         queue.rows[:, TURNS] *= self.rotate
         return queue
 

@@ -139,6 +139,7 @@ class Settings(Declared):
         Switch(),
         "Give sprites tight meshes and nest them by outline. The game must draw the meshes.",
         LAYOUT,
+        common=True,
     )
     vertex_budget: int = declare(
         16, Number(4, 1000), "With shapes, the most vertices that a sprite has on average.", LAYOUT

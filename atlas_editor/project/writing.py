@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import tomlkit
+from tomlkit.items import InlineTable
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_text, write_atomically
@@ -68,23 +69,36 @@ def _edit_atlas(table: Table, old: AtlasSpec, new: AtlasSpec, folder: Path) -> N
 def _edit_rules(
     atlas: Table, key: str, old: Mapping[str, Rule], new: Mapping[str, Rule], folder: Path
 ) -> None:
-    if old == new:
+    if [*old.items()] == [*new.items()]:
         return
     # One line for each rule keeps the file short, and two people's edits on separate lines.
     tables = atlas.setdefault(key, tomlkit.table())
+    if key == "patterns":
+        old = _in_order(old, new, tables)
     for name in old.keys() - new.keys():
         tables.pop(name, None)
+    # TOML puts lines before subtables, so a line would overtake rules that are written as those.
+    as_lines = all(isinstance(entry, InlineTable) for entry in tables.values())
     for name, rule in new.items():
         if rule == old.get(name):
             continue
         if name in tables:
             _edit(tables[name], old.get(name, NO_RULE), rule, folder)
         else:
-            line = tomlkit.inline_table()
-            _edit(line, NO_RULE, rule, folder)
-            tables[name] = line
+            entry = tomlkit.inline_table() if as_lines else tomlkit.table()
+            _edit(entry, NO_RULE, rule, folder)
+            tables[name] = entry
     if not tables:
         del atlas[key]
+
+
+def _in_order(old: Mapping[str, Rule], new: Mapping[str, Rule], tables: Table) -> dict[str, Rule]:
+    """Later patterns win, so from the first that is out of order, all are written afresh."""
+    kept = [name for name in old if name in new]
+    settled = next((n for n, name in enumerate([*new][: len(kept)]) if name != kept[n]), len(kept))
+    for name in kept[settled:]:
+        tables.pop(name, None)
+    return {name: rule for name, rule in old.items() if name not in kept[settled:]}
 
 
 def _edit(table: Table, old: Declared, new: Declared, folder: Path) -> None:

@@ -5,7 +5,7 @@ from atlas_editor.files import read_bytes
 from atlas_editor.hashing import digest, digest_all
 from atlas_editor.sources.decode import decode
 from atlas_editor.sources.image import Decoded, SourceImage
-from atlas_editor.sources.ninepatch import read_ninepatch
+from atlas_editor.sources.ninepatch import is_ninepatch, read_ninepatch
 from atlas_editor.sources.scan import SourceFile
 from atlas_editor.sources.sidecar import described, read_sidecar
 from atlas_editor.sources.unity_meta import TextureMeta
@@ -44,7 +44,7 @@ def _images(file: SourceFile, data: bytes) -> tuple[tuple[SourceImage, ...], lis
 
         return (read_svg(name, path, data),), []
     images = decode(name, path, data)
-    if name.lower().endswith(".9.png") and len(images) == 1:
+    if is_ninepatch(path) and len(images) == 1:
         image, notes = read_ninepatch(images[0])
         return (image,), notes
     return images, []

@@ -1,5 +1,6 @@
 """Android's `.9.png`: black marks in a one-pixel frame show what stretches."""
 
+import os
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +12,11 @@ from atlas_editor.project.rules import Rule
 from atlas_editor.sources.image import SourceImage
 
 _BLACK, _WHITE = 0xFF000000, 0xFFFFFFFF
+
+
+def is_ninepatch(path: str) -> bool:
+    """By its name, unless it is only the frame after run.8.png."""
+    return path.lower().endswith(".9.png") and not os.path.exists(f"{path[:-5]}8{path[-4:]}")
 
 
 def read_ninepatch(image: SourceImage) -> tuple[SourceImage, list[str]]:

@@ -1,9 +1,9 @@
-"""What Pillow leaves undone for PNG: checksums, and transparent colours at odd bit depths."""
+"""What Pillow leaves undone for PNG: checking that it is whole, and odd transparent colours."""
 
 import io
 import struct
-import zlib
 
+import deflate
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
@@ -16,25 +16,60 @@ SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _DEPTH_AT = 24
 _WORD = struct.Struct(">I")
 # Deflate shrinks data by at most 1032 to 1, and a pixel takes at least one bit.
-_MOST_PIXELS_A_BYTE = 1032 * 8
+_DEFLATE_RATIO = 1032
+_MOST_PIXELS_A_BYTE = _DEFLATE_RATIO * 8
+_MODES = {0: "L", 2: "RGB", 3: "P", 4: "LA", 6: "RGBA"}
+_NOT_PLAIN = (b"tRNS", b"acTL", b"eXIf", b"CgBI")
 
 
 def checked_size(data: bytes) -> Size:
-    """The size in the header, once the pixel data is known to be all there and unharmed."""
-    view, at, compressed = memoryview(data), len(SIGNATURE), 0
+    """The size in the header, if a file of this length could hold so much."""
+    size = Size(*struct.unpack_from(">II", data, 16))
+    if size.area > len(data) * _MOST_PIXELS_A_BYTE:
+        raise AtlasError(f"is damaged: it claims to be {size}, but holds too little for that.")
+    return size
+
+
+def plain_pixels(data: bytes) -> Pixels | None:
+    """Checks that all the pixels are there. Decodes the usual kinds, and gives None for the rest.
+
+    Pillow would fill missing rows with black and say nothing. Only inflating shows that they are
+    missing, and libdeflate does it so much faster that the checked way is also the quicker one.
+    """
+    compressed, plain = _pixel_data(data)
+    width, height, depth, colour, _, _, interlaced = struct.unpack_from(">IIBBBBB", data, 16)
+    mode = _MODES[colour]
+    needed = height * (1 + -(-width * len(mode) * depth // 8))
+    if needed > len(compressed) * _DEFLATE_RATIO:
+        raise AtlasError(f"is damaged: it claims to be {width}×{height}, but holds too little.")
+    try:
+        rows = deflate.zlib_decompress(compressed, needed + (2 * height + 16) * interlaced)
+    except deflate.DeflateError:
+        return None  # Pillow tells surplus data, which is harmless, from damage.
+    if len(rows) < needed:
+        raise AtlasError("is cut off: some of its rows are missing. Save it again.")
+    if not plain or interlaced or depth != 8 or mode == "P":
+        return None
+    # Wrapped again without compression, the rows leave Pillow only their filters to undo.
+    image = Image.frombytes(mode, (width, height), deflate.zlib_compress(rows, 0), "zip", mode)
+    rgba = image if mode == "RGBA" else image.convert("RGBA")
+    return np.frombuffer(rgba.tobytes(), np.uint8).reshape(height, width, 4)
+
+
+def _pixel_data(data: bytes) -> tuple[bytes, bool]:
+    """The compressed rows, and whether no other chunk changes what they show."""
+    view, at, parts, plain = memoryview(data), len(SIGNATURE), [], True
     while (kind := data[at + 4 : at + 8]) != b"IEND":
         end = at + 8 + (_WORD.unpack_from(data, at)[0] if len(kind) == 4 else 0)
         if end + 4 > len(data):
             raise AtlasError("is cut off: the PNG ends early. Save or copy it again.")
-        if kind == b"IDAT":
-            compressed += end - at
-            if zlib.crc32(view[at + 4 : end]) != _WORD.unpack_from(data, end)[0]:
+        if kind in (b"IDAT", b"IHDR"):
+            if deflate.crc32(view[at + 4 : end]) != _WORD.unpack_from(data, end)[0]:
                 raise AtlasError("is damaged: a checksum is wrong. Save or copy it again.")
+            parts.append(view[at + 8 : end])
+        plain &= kind not in _NOT_PLAIN
         at = end + 4
-    size = Size(*struct.unpack_from(">II", data, 16))
-    if size.area > compressed * _MOST_PIXELS_A_BYTE:
-        raise AtlasError(f"is damaged: it claims to be {size}, but holds too little for that.")
-    return size
+    return b"".join(parts[1:]), plain
 
 
 def has_odd_colour_key(image: Image.Image, data: bytes) -> bool:

@@ -108,6 +108,8 @@ class Driver:
 
     def _answer(self):
         dialog = QApplication.activeModalWidget()
+        if dialog is None or dialog.parentWidget().window() is not self.window:
+            return
         if isinstance(dialog, QFileDialog):
             if not self.answers:
                 dialog.reject()

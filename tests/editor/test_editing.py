@@ -1,0 +1,306 @@
+import random
+
+import numpy as np
+import pytest
+from PySide6.QtCore import QMimeData, QPoint, QRectF, Qt, QUrl
+from PySide6.QtGui import QContextMenuEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QApplication, QLabel
+
+from atlas_editor import Rule, preview
+from atlas_editor.project.reading import read_project
+from atlas_editor.project.settings import HEURISTICS
+from tests.support.art import noise, save, stretched
+from tests.support.editor import LEFT, NO_KEYS, Driver
+
+
+@pytest.fixture
+def opened(editor, art):
+    editor.open(
+        save(art, {"panel.png": stretched(80, 50, 6), "a.png": noise(9, 30), "b.png": noise(12, 7)})
+    )
+    return editor
+
+
+def rule_of(editor, name):
+    return editor.document.spec.rules.for_sprite(name)
+
+
+def test_an_empty_window_says_what_to_do(editor):
+    welcome = editor.window.tab_area.currentWidget()
+    assert any("Drop a folder" in label.text() for label in welcome.findChildren(QLabel))
+
+
+def test_a_right_click_in_the_browser_previews_a_folder_and_writes_nothing(editor, art):
+    save(art, {"a.png": noise(4, 4)})
+    browser = editor.panel("Folders")
+    editor.type(browser.address, str(art.parent))
+    editor.until(lambda: browser.tree.visualRect(browser.model.index(str(art))).isValid())
+    at = browser.tree.visualRect(browser.model.index(str(art))).center()
+    QApplication.sendEvent(
+        browser.tree.viewport(), QContextMenuEvent(QContextMenuEvent.Reason.Mouse, at, at)
+    )
+    menu = QApplication.activePopupWidget()
+    assert menu.actions()[0].text() == "Preview Atlas"
+    QTest.mouseClick(menu, LEFT, NO_KEYS, menu.actionGeometry(menu.actions()[0]).center())
+    editor.settle()
+    assert list(editor.canvas.scene.atlas.cast.sprites) == ["a.png"]
+    assert [path.name for path in art.iterdir()] == ["a.png"]
+
+
+def test_a_dropped_folder_and_an_opened_one_each_get_one_tab(editor, tmp_path):
+    first, second = (save(tmp_path / name, {"a.png": noise(4, 4)}) for name in ("R&D", "<b>two"))
+    data = QMimeData()
+    data.setUrls([QUrl.fromLocalFile(str(first))])
+    for kind in (QDragEnterEvent, QDropEvent):
+        event = kind(QPoint(5, 5), Qt.DropAction.CopyAction, data, LEFT, NO_KEYS)
+        QApplication.sendEvent(editor.window, event)
+    for folder in (second, first):
+        editor.answers = [folder]
+        editor.press("Ctrl+O")
+    assert [tab.path for tab in editor.workspace.tabs] == [first, second]
+    assert (editor.workspace.tab.path, editor.workspace.recent) == (first, [first, second])
+    assert editor.window.tab_area.tabs.tabText(0) == "R&&D"
+
+
+def test_a_bad_file_is_listed_and_the_rest_is_shown(editor, art):
+    (art / "<i>bad.png").write_bytes(b"version https://git-lfs.github.com/spec/v1")
+    editor.open(save(art, {"a.png": noise(4, 4)}))
+    assert list(editor.canvas.scene.atlas.cast.sprites) == ["a.png"]
+    (line,) = editor.panel("Problems").table.rows
+    assert "<i>bad.png is a Git LFS pointer" in line.text
+
+
+def test_every_setting_has_a_row_and_a_tooltip(opened):
+    fields = opened.panel("Inspector").fields
+    assert set(fields) > set(vars(opened.document.spec.settings))
+    assert all(
+        field.declaration.help[:12] in field.widget.toolTip().replace("&#x27;", "'")
+        for field in fields.values()
+    )
+
+
+def test_the_inspector_says_why_a_format_turns_something_off(opened):
+    inspector = opened.panel("Inspector")
+    opened.choose(inspector.fields["format"].widget.focusProxy(), "phaser")
+    assert inspector.fields["rotate"].widget.currentText() == "Auto (off)"
+    assert inspector.reasons.text().startswith("Rotate is off: Phaser")
+    opened.choose(inspector.fields["rotate"].widget, "On")
+    assert "cannot have rotate = true" in opened.document.error
+    opened.press("Ctrl+Z")
+    assert opened.document.error is None
+
+
+def test_a_mistyped_value_changes_nothing_and_says_why(opened):
+    field = opened.panel("Inspector").fields["scale"]
+    opened.type(field.widget, "1, half")
+    assert (field.widget.text(), opened.workspace.tab.undo_stack.count()) == ("1", 0)
+    assert "scale must be a number" in opened.window.status.message.text()
+    opened.type(field.widget, "1, 0.5")
+    assert opened.document.spec.settings.scale == (1, 0.5)
+
+
+def test_repeats_are_one_step_which_goes_when_they_return_to_the_start(opened):
+    padding, stack = (
+        opened.panel("Inspector").fields["padding"].widget,
+        opened.workspace.tab.undo_stack,
+    )
+    for _ in range(3):
+        QTest.keyClick(padding, Qt.Key.Key_Up)
+    opened.press("Ctrl+Z")
+    assert (padding.value(), stack.count()) == (2, 1)
+    opened.press("Ctrl+Shift+Z")
+    assert opened.document.atlas.variant.layout.padding == 5
+    for _ in range(3):
+        QTest.keyClick(padding, Qt.Key.Key_Down)
+    assert stack.count() == 0
+
+
+def test_dragging_a_border_or_the_pivot_is_one_step_each(opened):
+    opened.document.select(["panel.png"])
+    panel = opened.panel("Sprite")
+
+    def at(x, y):
+        return panel.view.to_screen(QRectF(x, y, 0, 0)).topLeft().toPoint()
+
+    QTest.mousePress(panel.view, LEFT, NO_KEYS, at(0, 12))
+    opened.move(panel.view, at(4, 12), LEFT)
+    assert (panel.stretch.borders.left, rule_of(opened, "panel.png")) == (4, Rule())
+    opened.move(panel.view, at(9, 12), LEFT)
+    QTest.mouseRelease(panel.view, LEFT, NO_KEYS, at(9, 12))
+    opened.drag(panel.view, at(40, 25), at(30, 30), at(20, 50))
+    assert rule_of(opened, "panel.png") == Rule(borders=(9, 0, 0, 0), pivot=(0.25, 1))
+    assert opened.workspace.tab.undo_stack.count() == 2
+
+
+def test_bulk_edits_detect_borders_and_set_a_pivot(opened):
+    opened.press("Ctrl+A")
+    panel = opened.panel("Sprite")
+    opened.click(panel.detect)
+    opened.choose(panel.presets, "Bottom left")
+    assert rule_of(opened, "panel.png") == Rule(borders=(7, 7, 7, 7), pivot=(0, 1))
+    assert rule_of(opened, "a.png") == Rule(pivot=(0, 1))
+    assert panel.fields["borders"].widget.placeholderText() == "—"
+
+
+def test_a_rule_for_a_pattern(opened):
+    panel = opened.panel("Sprite")
+    QTest.keyClicks(panel.pattern, "?.png")
+    opened.type(panel.fields["scale"].widget, "2")
+    assert [sprite.canvas for sprite in opened.document.atlas.cast.sprites.values()] == [
+        (18, 60),
+        (24, 14),
+        (80, 50),
+    ]
+
+
+def test_compare_shows_real_figures_and_a_click_adopts(opened):
+    cards = opened.panel("Compare").cards
+    opened.click(cards["bottom-left"])
+    assert opened.document.atlas.variant.layout.heuristic == "bottom-left"
+    assert cards["bottom-left"].trial.bytes == opened.document.atlas.bytes
+    assert cards["best"].smallest
+
+
+def test_replay_steps_through_the_packing(opened):
+    replay = opened.panel("Replay")
+    opened.click(replay.back)
+    opened.click(replay.back)
+    assert "Step 1 of 3. panel.png" in replay.caption.text()
+    assert (len(replay.step.later), bool(replay.step.free)) == (2, True)
+    opened.canvas.grab()
+    opened.click(replay.play)
+    opened.until(lambda: not replay.play.isChecked())
+    assert "replay" not in opened.canvas.overlays
+
+
+def test_closing_asks_and_saves(opened, art):
+    opened.press("Alt+4")
+    opened.answers = ["Cancel"]
+    assert not opened.window.close()
+    opened.answers = ["Save", art / "atlas.toml"]
+    opened.press("Ctrl+W")
+    assert opened.workspace.tabs == []
+    assert read_project(art / "atlas.toml").atlases[0].settings.heuristic == "area"
+    assert opened.workspace.recovery.origins() == []
+
+
+def test_a_crash_loses_no_edit(opened, qtbot, art):
+    opened.document.set_rule("Set", ["a.png"], pivot=(0, 1))
+    opened.press("Alt+4")
+    reborn = Driver(qtbot, opened.home)
+    try:
+        assert reborn.workspace.recovery.origins() == [art]
+        assert reborn.open(art).spec == opened.document.spec
+    finally:
+        reborn.close()
+
+
+def test_the_layout_of_panels_is_remembered(editor, qtbot):
+    editor.window.docks["Folders"].close()
+    editor.close()
+    reborn = Driver(qtbot, editor.home)
+    assert (
+        reborn.window.docks["Folders"].isVisible(),
+        reborn.window.docks["Sprites"].isVisible(),
+    ) == (False, True)
+    reborn.close()
+
+
+def test_a_projects_atlases_are_tabs_that_follow_its_file(editor, art):
+    save(art, {"a/x.png": noise(4, 4), "b/y.png": noise(4, 4)})
+    (art / "atlas.toml").write_text('[atlas.a]\nsources = ["a"]\n[atlas.b]\nsources = ["b"]\n')
+    editor.open(art)
+    assert [tab.title() for tab in editor.workspace.tabs] == ["a", "b"]
+    (art / "atlas.toml").write_text('[atlas.a]\nsources = ["a"]\nborder = 3\n')
+    editor.until(lambda: editor.document.atlas.pages == ((10, 10),))
+    assert [tab.title() for tab in editor.workspace.tabs] == ["a"]
+
+
+def test_a_saved_file_shows_by_itself_and_only_it_is_decoded(opened, art):
+    before = {image.name: image for image in opened.document.atlas.inputs.images}
+    save(art, {".draft.png": noise(5, 5)})
+    (art / ".draft.png").replace(art / "a.png")
+    opened.until(lambda: opened.canvas.scene.atlas.cast.sprites["a.png"].canvas == (5, 5))
+    after = opened.document.atlas.inputs.images
+    assert [image.name for image in after if image is not before[image.name]] == ["a.png"]
+    assert len(opened.workspace.store.listing()) == 3
+
+
+def test_a_file_that_is_still_being_written_keeps_its_old_picture(opened, art):
+    whole = (save(art.parent, {"whole.png": noise(40, 40)}) / "whole.png").read_bytes()
+    seen = []
+    opened.document.atlas_changed.connect(lambda: seen.append(opened.document.atlas.problems))
+    (art / "a.png").write_bytes(whole[:200])
+    opened.until(lambda: opened.document.holdings.unsettled or seen)
+    (art / "a.png").write_bytes(whole)
+    opened.until(lambda: seen)
+    assert (seen, opened.document.atlas.cast.sprites["a.png"].canvas) == ([()], (40, 40))
+
+
+def test_returning_to_a_folder_decodes_nothing(opened, art):
+    images = opened.document.atlas.inputs.images
+    assert {row.holders for row in opened.panel("Resources").table.rows} == {("art",)}
+    opened.press("Ctrl+W")
+    assert {resource.state for resource in opened.workspace.store.listing()} == {"lingering"}
+    assert opened.open(art).atlas.inputs.images == images
+
+
+def test_long_work_can_be_cancelled(opened):
+    results, status, lane = [], opened.window.status, opened.document.lane
+    lane.done.connect(results.append)
+
+    def endless(progress):
+        while True:
+            progress("Testing", 1, 2)
+
+    lane.submit(endless)
+    opened.until(status.cancel.isVisible)
+    opened.click(status.cancel)
+    assert (lane.busy, status.cancel.isVisible(), results) == (False, False, [])
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_random_edits_undos_and_file_changes_end_equal_to_a_fresh_pack(opened, art, seed):
+    rng, document = random.Random(seed), opened.document
+
+    def some_file():
+        return rng.choice(sorted(art.rglob("*.png")))
+
+    def new_name():
+        return f"{rng.choice(['', 'sub/'])}{rng.randrange(12)}x.png"
+
+    steps = [
+        lambda: document.set_settings("Set", heuristic=rng.choice(HEURISTICS)),
+        lambda: document.set_settings("Set", padding=rng.randrange(6), rotate=rng.random() < 0.5),
+        lambda: document.set_settings(
+            "Set", max_size=rng.choice([96, 128]), scale=rng.choice([1, 0.5])
+        ),
+        lambda: document.set_rule("Set", [new_name()], leave_out=True),
+        lambda: document.set_rule("Set", [some_file().name], scale=0.5),
+        lambda: document.select([some_file().name]),
+        lambda: QTest.keySequence(opened.window, "Ctrl+Z"),
+        lambda: QTest.keySequence(opened.window, "Ctrl+Shift+Z"),
+        lambda: save(
+            art, {new_name(): noise(rng.randint(1, 40), rng.randint(1, 40), rng.randrange(9))}
+        ),
+        lambda: save(art, {new_name(): noise(rng.randint(1, 40), 8)}) and some_file().unlink(),
+        lambda: some_file().replace(art / f"moved{rng.randrange(4)}x.png"),
+        lambda: opened.window.show_panel(rng.choice(sorted(opened.window.panels))),
+        lambda: QTest.qWait(rng.randrange(15)),
+    ]
+    for _ in range(80):
+        rng.choice(steps)()
+    fresh = preview(art, document.spec.settings, rules=document.spec.rules)
+
+    def caught_up():
+        shown = opened.canvas.scene.atlas
+        return (shown.inputs.digest, shown.spec) == (fresh.inputs.digest, document.spec)
+
+    opened.until(caught_up)
+    opened.settle()
+    shown = opened.canvas.scene.atlas
+    assert (shown.layout, list(shown.cast.sprites)) == (fresh.layout, list(fresh.cast.sprites))
+    assert all(np.array_equal(shown.pixels(n), fresh.pixels(n)) for n in range(len(fresh.pages)))
+    held = [one for one in opened.workspace.store.listing() if one.holders]
+    assert len(held) == len(fresh.inputs.images)
