@@ -110,6 +110,16 @@ def test_numbered_files_need_no_project_file(art, out, tmp_path, format):
     assert unpack(out / "art.manifest", tmp_path / "back").project is None
 
 
+@pytest.mark.parametrize("format", ["json", "cocos"])
+def test_nested_shapes_come_back_without_their_neighbours(art, out, tmp_path, format):
+    low = np.tri(60, dtype=bool)[..., None]
+    wedges = {"low.png": noise(60, 60, 1) * low, "high.png": noise(60, 60, 2) * ~low}
+    pack(save(art, wedges), out, Settings(format=format, shapes=True, rotate=True))
+    sheet = open_exported(out / "art.manifest").sheet
+    assert sheet.pages[0].size.area < sum(frame.kept.size.area for frame in sheet.frames)
+    assert_same(unpacked(out / "art.manifest", tmp_path / "back"), wedges)
+
+
 def test_companion_maps_come_back_and_pair_up_again(art, out, tmp_path):
     images = {"a.png": noise(5, 4, 1), "a_n.png": noise(5, 4, 2), "b.png": noise(3, 3, 3)}
     pack(save(art, images), out, Settings(normal_suffix="_n"))
