@@ -23,7 +23,7 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
-@pytest.mark.parametrize("scale", [1])
+@pytest.mark.parametrize("scale", [1, 0.5, 1.3])
 def test_exported_frames_drawn_at_their_pivot_equal_the_live_effect(cli, sparks, out, scale):
     result = cli("bake", sparks, "-o", out, "--seed", 5, "--scale", scale, "--rotate")
     assert result.exit_code == 0

@@ -64,3 +64,9 @@ def test_a_broken_effect_says_why_and_plays_once_it_is_mended(editor, effect):
     assert tab.stage.playback is None
     write_effect(effect, **SPARKS)
     editor.until(lambda: tab.stage.live.shot and "12 frames" in tab.cost.text())
+
+
+def test_an_effect_that_is_too_large_opens_at_a_scale_that_fits(editor, art):
+    editor.open(write_effect(art / "far.pex", speed=20_000))
+    editor.until(lambda: "33 frames" in editor.workspace.tab.cost.text())
+    assert editor.document.spec.settings.scale < (1,)
