@@ -14,6 +14,7 @@ from atlas_editor.geometry import Rect, Size
 from atlas_editor.limits import MAX_SIDE
 from atlas_editor.pixels import Pixels
 from atlas_editor.project.rules import Rule
+from atlas_editor.sources.decode import rgba_pixels
 
 DEFAULT_FPS = 30.0
 DEFAULT_SEED = 1
@@ -82,7 +83,7 @@ class Source:
                 f"most {MAX_SIDE:,} pixels a side. Use a smaller scale."
             )
         drawn = self.draw(frame, Canvas(box.size, (-box.x, -box.y), scale, seed))
-        pixels = np.asarray(drawn.convert("RGBA") if isinstance(drawn, Image.Image) else drawn)
+        pixels = np.asarray(rgba_pixels(drawn) if isinstance(drawn, Image.Image) else drawn)
         if pixels.shape != (box.height, box.width, 4) or pixels.dtype != np.uint8:
             raise AtlasError(
                 f"Frame {frame} was drawn as {pixels.dtype} of shape {pixels.shape}. "

@@ -17,6 +17,7 @@ from atlas_editor.runtime.admission import EVICTED, RELEASED, SCENE_CHANGED
 from atlas_editor.runtime.ledger import Ledger
 from atlas_editor.runtime.pages import BORDER, Entry, Page
 from atlas_editor.runtime.presets import Preset, preset_named
+from atlas_editor.sources.decode import rgba_pixels
 
 _PAINT = PaintSettings(alpha="keep", extrude=BORDER)
 
@@ -186,7 +187,7 @@ class _Canvas:
 
 
 def _as_pixels(image: Any) -> Pixels:
-    pixels = np.asarray(image.convert("RGBA") if isinstance(image, Image.Image) else image)
+    pixels = np.asarray(rgba_pixels(image) if isinstance(image, Image.Image) else image)
     if pixels.dtype != np.uint8 or pixels.ndim != 3 or pixels.shape[2] != 4 or not pixels.size:
         raise AtlasError(
             f"An image must be height × width × 4 bytes of RGBA, not {pixels.dtype} of shape "

@@ -41,6 +41,8 @@ def decode(name: str, path: str, data: bytes) -> tuple[SourceImage, ...]:
     try:
         if data.startswith(png.SIGNATURE):
             check_size(png.checked_size(data))
+            if (plain := png.plain_pixels(data)) is not None:
+                return (SourceImage(name, plain, path),)
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             check_size(Size(*image.size))
             if frames := _animation(image, data):
@@ -71,10 +73,10 @@ def _still(image: Image.Image, data: bytes) -> Pixels:
     image.load()
     if "exif" in image.info:
         ImageOps.exif_transpose(image, in_place=True)
-    return _rgba(image)
+    return rgba_pixels(image)
 
 
-def _rgba(image: Image.Image) -> Pixels:
+def rgba_pixels(image: Image.Image) -> Pixels:
     if image.mode.startswith("I"):
         # Converting would clip 16-bit grey, where it must be scaled.
         image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
@@ -120,10 +122,12 @@ def _webp_frames(image: Image.Image, count: int) -> Iterator[tuple[Pixels, float
     for index in range(count):
         image.seek(index)
         image.load()
-        yield _rgba(image), image.info["duration"]
+        yield rgba_pixels(image), image.info["duration"]
 
 
 def _layer_pixels(file: bytes) -> Pixels:
+    if file.startswith(png.SIGNATURE) and (plain := png.plain_pixels(file)) is not None:
+        return plain
     with Image.open(io.BytesIO(file), formats=("PNG", "GIF")) as image:
         return _still(image, file)
 
