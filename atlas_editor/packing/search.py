@@ -112,7 +112,9 @@ def _tighten(pages: list[Page], table: Ints, lattice: Lattice, progress: Progres
 
     def run(job: tuple[int, int]) -> Page:
         page, lane = pages[job[0]], job[1]
-        tries = _passes(page.fit.count, 1_000_000, 2, 240) // len(loose)
+        # A page of very many items packs tightly at the first try, so more buy next to nothing.
+        effort = 1_000_000 if page.fit.count < 1000 else 250_000
+        tries = _passes(page.fit.count, effort, 2, 240) // len(loose)
         return shrink(page, table, lattice, strategies[lane::_LANES], tries) if tries else page
 
     jobs = [(number, lane) for number in loose for lane in range(_LANES)]

@@ -7,6 +7,7 @@ from typing import Any
 
 import tomlkit
 from tomlkit.items import InlineTable
+from tomlkit.items import Table as Section
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_text, write_atomically
@@ -79,6 +80,7 @@ def _edit_rules(
         tables.pop(name, None)
     # TOML puts lines before subtables, so a line would overtake rules that are written as those.
     as_lines = all(isinstance(entry, InlineTable) for entry in tables.values())
+    added: list[tuple[str, Table]] = []
     for name, rule in new.items():
         if rule == old.get(name):
             continue
@@ -87,9 +89,20 @@ def _edit_rules(
         else:
             entry = tomlkit.inline_table() if as_lines else tomlkit.table()
             _edit(entry, NO_RULE, rule, folder)
-            tables[name] = entry
+            added.append((name, entry))
+    _append(tables, added, as_lines)
     if not tables:
         del atlas[key]
+
+
+def _append(table: Any, entries: list[tuple[str, Table]], as_lines: bool) -> None:
+    """tomlkit searches a whole table for each new key's place, except while it is parsing."""
+    at_the_end = as_lines and isinstance(table, Section)
+    for name, entry in entries:
+        table[name] = entry
+        if at_the_end:
+            table.value.parsing(True)
+            at_the_end = False
 
 
 def _in_order(old: Mapping[str, Rule], new: Mapping[str, Rule], tables: Table) -> dict[str, Rule]:

@@ -1,0 +1,166 @@
+"""Times the real window on a copy of a folder. Needs a display; Xvfb, with no GPU, will do.
+
+    python benchmarks/editor.py FOLDER [--first-run]
+
+`--first-run` starts with no compiled kernels, and ends once the pages show.
+"""
+
+import time
+
+STARTED = time.perf_counter()
+
+import argparse  # noqa: E402
+import os  # noqa: E402
+import shutil  # noqa: E402
+import statistics  # noqa: E402
+import sys  # noqa: E402
+import tempfile  # noqa: E402
+from collections.abc import Callable  # noqa: E402
+from pathlib import Path  # noqa: E402
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+
+class Bench:
+    def __init__(self, home: Path) -> None:
+        from PySide6.QtCore import Qt, QTimer
+        from PySide6.QtWidgets import QApplication
+
+        from atlas_editor.cli.main import tune_interpreter
+        from atlas_editor.editor.app import collect_on_this_thread
+        from atlas_editor.editor.theme import apply_theme
+        from atlas_editor.editor.window import MainWindow
+
+        tune_interpreter()
+        self.app = QApplication([])
+        apply_theme(self.app)
+        collect_on_this_thread(self.app)
+        self.window = MainWindow(home)
+        self.window.resize(1366, 768)
+        self.window.show()
+        self.app.processEvents()
+        self.workspace = self.window.workspace
+        self.stalls: dict[str, float] = {}
+        self._step, self._beat = "", time.perf_counter()
+        self._heart = QTimer(interval=2, timerType=Qt.TimerType.PreciseTimer)
+        self._heart.timeout.connect(self._note_beat)
+        self._heart.start()
+
+    def _note_beat(self) -> None:
+        now = time.perf_counter()
+        self.stalls[self._step] = max(self.stalls.get(self._step, 0), now - self._beat)
+        self._beat = now
+
+    def wait(self, done: Callable[[], object]) -> None:
+        from PySide6.QtCore import QEventLoop
+
+        while not done():
+            self.app.processEvents(QEventLoop.ProcessEventsFlag.WaitForMoreEvents)
+
+    def pause(self, seconds: float) -> None:
+        until = time.perf_counter() + seconds
+        self.wait(lambda: time.perf_counter() > until)
+
+    def until_shown(self, step: str, act: Callable[[], object]) -> float:
+        """Seconds from an act to the end of the paint that shows a new atlas."""
+        tab = self.workspace.tab
+        before, self._step = tab and tab.canvas.scene, step
+        self._beat = started = time.perf_counter()
+        act()
+        canvas = self.workspace.tab.canvas
+        self.wait(lambda: canvas.scene is not before and canvas.scene)
+        canvas.repaint()
+        return time.perf_counter() - started
+
+    def timed(self, step: str, act: Callable[[], object]) -> None:
+        self._step, self._beat = step, time.perf_counter()
+        act()
+        self.pause(1)
+
+    def pan_and_zoom(self) -> list[float]:
+        """Seconds for each frame of a flight from all pages to single pixels and back."""
+        from PySide6.QtCore import QPointF
+
+        canvas, frames, self._step = self.workspace.tab.canvas, [], "pan and zoom"
+        anchor = canvas.to_screen(canvas.scene.pages[-1]).center()
+        steps = 150
+        factor = (16 / canvas.zoom) ** (1 / steps)
+        for frame in range(2 * steps):
+            started = time.perf_counter()
+            canvas.zoom_by(factor if frame < steps else 1 / factor, anchor)
+            canvas.pan_by(QPointF(*((7, 4) if frame % 40 < 20 else (-7, -4))))
+            self.app.processEvents()
+            frames.append(time.perf_counter() - started)
+            self.pause(1 / 60 - frames[-1])
+        return frames
+
+
+def measure(bench: Bench, folder: Path) -> None:
+    from PIL import Image, ImageOps
+
+    from atlas_editor.project.settings import HEURISTICS
+
+    document = bench.workspace.document
+    # The audit is under way in the background throughout, as it would be for a user.
+    for heuristic in (*HEURISTICS[1:], HEURISTICS[0]):
+        times = []
+        for padding in (3, 4, 5):
+            # A new padding each time, so that no remembered layout can answer.
+            bench.pause(0.7)
+            values = {"heuristic": heuristic, "padding": padding}
+            times.append(
+                bench.until_shown("repack", lambda v=values: document.set_settings("", **v))
+            )
+        print(f"{heuristic:16}{statistics.median(times) * 1000:8.0f} ms to new pixels")
+    frames = sorted(bench.pan_and_zoom())
+    median, slow = frames[len(frames) // 2], frames[len(frames) * 95 // 100]
+    print(f"pan and zoom    {median * 1000:8.1f} ms a frame; 95% within {slow * 1000:.1f} ms")
+
+    times = []
+    for path in sorted(folder.rglob("*.png"))[:3]:
+        bench.pause(0.7)
+        with Image.open(path) as image:
+            larger = ImageOps.expand(image.convert("RGBA"), 1, "red")
+        times.append(bench.until_shown("saved file", lambda i=larger, p=path: i.save(p)))
+    print(f"saved file      {statistics.median(times) * 1000:8.0f} ms to the screen")
+
+    names = list(document.atlas.cast.sprites)
+    bench.timed("select all", lambda: document.select(names))
+    bench.timed("bulk edit", lambda: document.set_rule("", names, pivot=(0, 1)))
+    for title in bench.window.docks:
+        bench.timed(f"{title} panel", lambda title=title: bench.window.show_panel(title))
+    bench.timed("search", lambda: bench.window.panels["Sprites"].search.setText("e"))
+    bench.timed("undo", bench.workspace.undo_group.undo)
+    print("Longest block of the UI thread:")
+    for step, stall in bench.stalls.items():
+        print(f"  {step:18}{stall * 1000:6.0f} ms")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("--first-run", action="store_true")
+    options = parser.parse_args()
+    with tempfile.TemporaryDirectory() as scratch:
+        if options.first_run:
+            os.environ["NUMBA_CACHE_DIR"] = f"{scratch}/kernels"
+            folder = options.folder
+        else:
+            folder = Path(
+                shutil.copytree(options.folder, f"{scratch}/art", copy_function=shutil.copyfile)
+            )
+        bench = Bench(Path(scratch, "home"))
+        window_shown = time.perf_counter() - STARTED
+        opening = bench.until_shown("opening", lambda: bench.workspace.open(folder))
+        if options.first_run:
+            print(f"window after {window_shown:.2f} s, pages after {window_shown + opening:.2f} s")
+        else:
+            print(f"opening         {opening * 1000:8.0f} ms")
+            measure(bench, folder)
+        for tab in [*bench.workspace.tabs]:
+            bench.workspace.remove(tab)
+        bench.window.close()
+
+
+if __name__ == "__main__":
+    main()
