@@ -21,6 +21,8 @@ from atlas_editor.runtime.placement import CellGrid
 from atlas_editor.runtime.simulation import Run, Stay
 
 _MOST_MARKED = 1500
+# Opaque, so that it covers the red of what it took the place of.
+_UPLOADED = QColor(theme.GOOD).darker(260)
 _NEAR_POINTER = QPointF(14, 18)
 
 
@@ -60,7 +62,7 @@ class RuntimeCanvas(Canvas):
         for number, page in enumerate(self.pages):
             self.paint_backing(painter, page, None if number in moment.pictures else theme.BASE)
         self._mark(painter, moment.evicted, theme.tint(theme.ERROR, 90), theme.ERROR, has_cells)
-        self._mark(painter, moment.uploaded, theme.tint(theme.GOOD, 60), None, has_cells)
+        self._mark(painter, moment.uploaded, _UPLOADED, None, has_cells)
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, self.zoom < 1)
         for number, picture in moment.pictures.items():
             size = QRectF(picture.rect()).size() * (1 << moment.level)
