@@ -181,3 +181,8 @@ def test_bad_input_gets_a_clear_error():
         DynamicAtlas(page_size=20_000)
     with pytest.raises(AtlasError, match="another atlas"):
         DynamicAtlas().prepare([DynamicAtlas().acquire(solid(1, 1))])
+
+
+def test_sixteen_bit_grey_is_scaled_and_not_clipped():
+    handle = DynamicAtlas(page_size=8).acquire(Image.fromarray(np.full((2, 2), 0x8080, np.uint16)))
+    assert np.array_equal(handle.image, solid(2, 2, (128, 128, 128, 255)))
