@@ -33,6 +33,8 @@ def make_environment() -> None:
     print("Installing into .venv. This takes a minute, once.", flush=True)
     venv.create(ENVIRONMENT, with_pip=True)
     call("python", "-m", "pip", "install", "--quiet", "--editable", ".[dev]")
+    # pip does this for a wheel. It saves a tenth of a second where Python may not write caches.
+    call("python", "-m", "compileall", "-q", "atlas_editor")
     stamp.write_text(wanted)
 
 

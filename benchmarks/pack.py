@@ -7,6 +7,7 @@ folders in one process of ours, against each peer's sum.
 """
 
 import argparse
+import compileall
 import statistics
 import struct
 import subprocess
@@ -14,7 +15,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
-from packers import OURS, Run, available, ours, run
+from packers import OURS, ROOT, Run, available, ours, run
 
 
 def pages_of(output: Path) -> tuple[int, int, int]:
@@ -41,9 +42,7 @@ def compare(folder: Path, packers: dict, runs: int) -> dict[str, float]:
     seconds = {
         n: statistics.median(r.seconds for r in results[n]) for n in packers if n not in failed
     }
-    print(
-        f"\n{folder.name}{'seconds':>{32 - len(folder.name)}}      MB  pages   page pixels   PNG bytes"
-    )
+    print(f"\n{folder.name:24} seconds      MB  pages   page pixels   PNG bytes")
     for name, median in seconds.items():
         count, pixels, size = pages[name]
         memory = max(one.megabytes for one in results[name])
@@ -76,6 +75,7 @@ def main() -> None:
     parser.add_argument("--together", action="store_true")
     options = parser.parse_args()
     packers = {OURS: ours} if options.alone else available()
+    compileall.compile_dir(ROOT / "atlas_editor", quiet=1)  # As installing does.
     with tempfile.TemporaryDirectory() as output:
         run(ours(options.folders[0], Path(output)))  # Compiles the kernels, if they are not yet.
     alone = [compare(folder, packers, options.runs) for folder in options.folders]

@@ -45,6 +45,7 @@ class MainWindow(QMainWindow):
         self.menus = Menus(self, self.workspace)
         self.panels: dict[str, QWidget] = {}
         self.docks: dict[str, QDockWidget] = {}
+        self._atlas_layout: QByteArray | None = None
         self._add_tools()
         self._add_panels()
         self.resize(QSize(1366, 768).boundedTo(self.screen().availableSize()))
@@ -54,6 +55,7 @@ class MainWindow(QMainWindow):
                 restore(saved)
         self.workspace.tab_added.connect(self._follow_tab)
         self.workspace.current_changed.connect(self._describe)
+        self.workspace.current_changed.connect(self._make_room)
         self.workspace.panel_requested.connect(self.show_panel)
         self._describe()
 
@@ -139,6 +141,19 @@ class MainWindow(QMainWindow):
         heights = {docks["Folders"]: 230, docks["Sprites"]: 480}
         heights |= {docks[kind.title]: 200 for kind in panel_kinds() if kind.area == BOTTOM}
         self.resizeDocks(list(heights), list(heights.values()), Qt.Orientation.Vertical)
+
+    def _make_room(self) -> None:
+        """The panels about an atlas step aside while an effect or a mesh is in front."""
+        tab = self.workspace.tab
+        needed = tab is None or tab.document is not None
+        if needed and self._atlas_layout is not None:
+            self.restoreState(self._atlas_layout)
+            self._atlas_layout = None
+        elif not needed and self._atlas_layout is None:
+            self._atlas_layout = self.saveState()
+            for title, panel in self.panels.items():
+                if isinstance(panel, DocumentPanel):
+                    self.docks[title].hide()
 
     def _follow_tab(self, tab: Tab) -> None:
         tab.changed.connect(self._describe)

@@ -74,8 +74,9 @@ def _draw_masked(
 def _draw(page: Words, turned: Words, frame: Rect, outer: Rect, settings: PaintSettings) -> None:
     from atlas_editor.pages import draw_kernel as kernel
 
-    mode = {"keep": kernel.KEEP, "bleed": kernel.CLEAR_HIDDEN, "premultiply": kernel.PREMULTIPLY}
-    kernel.copy(page, turned, frame.x, frame.y, mode[settings.alpha])
+    page[frame.window] = turned
+    if settings.alpha != "keep":
+        kernel.weigh(page, *frame, settings.alpha == "premultiply")
     if settings.alpha == "bleed":
         window = frame if settings.extrude else outer
         rings = np.zeros((window.height + 2, window.width + 2), np.uint8)

@@ -1,30 +1,25 @@
-"""Drawing one frame on a page: copy, bleed, extrude. A pixel is one word, with alpha on top."""
+"""Drawing one frame on a page: alpha, bleed, extrusion. A pixel is one word, with alpha on top."""
 
-from numba import njit, types
+from numba import njit
 
 from atlas_editor.pixels import LEAST_VISIBLE, Words
 
-KEEP, CLEAR_HIDDEN, PREMULTIPLY = range(3)
 
-_ANY_WORDS = types.Array(types.uint32, 2, "A", readonly=True)
-_PAGE = types.uint32[:, ::1]
-_INT = types.int64
-
-
-@njit(types.void(_PAGE, _ANY_WORDS, _INT, _INT, _INT), nogil=True, cache=True)
-def copy(page: Words, frame: Words, x: int, y: int, mode: int) -> None:
-    for row in range(frame.shape[0]):
-        target = page[y + row, x:]
-        for column in range(frame.shape[1]):
-            word = frame[row, column]
-            if mode == PREMULTIPLY:
-                alpha = word >> 24
-                red = ((word & 255) * alpha + 127) // 255
-                green = ((word >> 8 & 255) * alpha + 127) // 255
-                blue = ((word >> 16 & 255) * alpha + 127) // 255
-                target[column] = alpha << 24 | blue << 16 | green << 8 | red
-            else:
-                target[column] = word if word >= LEAST_VISIBLE or mode == KEEP else 0
+@njit("void(u4[:, ::1], i8, i8, i8, i8, b1)", nogil=True, cache=True)
+def weigh(page: Words, left: int, top: int, width: int, height: int, premultiply: bool) -> None:
+    """Clear the colour under alpha 0, or multiply all colour by its alpha."""
+    for y in range(top, top + height):
+        row = page[y, left:]
+        if not premultiply:
+            for x in range(width):
+                row[x] = row[x] if row[x] >= LEAST_VISIBLE else 0
+            continue
+        for x in range(width):
+            alpha = row[x] >> 24
+            red = ((row[x] & 255) * alpha + 127) // 255
+            green = ((row[x] >> 8 & 255) * alpha + 127) // 255
+            blue = ((row[x] >> 16 & 255) * alpha + 127) // 255
+            row[x] = alpha << 24 | blue << 16 | green << 8 | red
 
 
 @njit("void(u4[:, ::1], i8, i8, i8, i8, i8, u1[:, ::1], i4[::1])", nogil=True, cache=True)

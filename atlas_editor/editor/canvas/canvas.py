@@ -67,9 +67,10 @@ class Canvas(QWidget):
         return self.bounds
 
     def set_bounds(self, bounds: QRectF, *, refit: bool = False) -> None:
-        """The zoom stays, except for the first scene and on request."""
+        """The zoom stays, unless it was showing everything and would no longer do that well."""
         first, self.bounds = self.bounds.isEmpty(), bounds
-        if first or refit:
+        fits = self.visible_rect().contains(bounds) and self.fitting_zoom(bounds) < 1.5 * self.zoom
+        if first or refit or (self._untouched and not fits):
             self.frame_all()
         self.update()
 

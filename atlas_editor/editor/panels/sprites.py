@@ -39,7 +39,7 @@ class SpriteList(DocumentPanel):
         size = Column(
             "Size",
             lambda image: str(image.size),
-            width=74,
+            width=self.fontMetrics().horizontalAdvance("0000×0000") + 14,
             sort_key=lambda image: image.size.area,
             numeric=True,
             colour=lambda image: theme.DIM,

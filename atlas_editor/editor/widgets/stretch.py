@@ -65,4 +65,4 @@ class StretchPreview(HandleCanvas):
 
     def drag(self, handle: Hashable, point: QPointF) -> None:
         self.target = QRectF(0, 0, max(1, round(point.x())), max(1, round(point.y())))
-        self.set_bounds(self.target)
+        self.bounds = self.target
