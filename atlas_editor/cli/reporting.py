@@ -1,12 +1,13 @@
 """An export's report on a terminal."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from atlas_editor.cli.output import note, say
 from atlas_editor.export.report import Report
 from atlas_editor.wording import memory
 
-_LISTED = 8
+_LISTED_CHARACTERS = 60
 
 
 def print_report(report: Report, *, verbose: bool = False, dry_run: bool = False) -> None:
@@ -32,6 +33,8 @@ def print_report(report: Report, *, verbose: bool = False, dry_run: bool = False
 
 
 def _listed(names: Sequence[str], whole: bool) -> str:
-    if whole or len(names) <= _LISTED:
+    ends = accumulate(len(name) + len(", ") for name in names)
+    shown = max(1, sum(end <= _LISTED_CHARACTERS for end in ends))
+    if whole or len(names) <= shown + 1:
         return ", ".join(names)
-    return f"{', '.join(names[:_LISTED])} and {len(names) - _LISTED:,} more (--verbose lists all)"
+    return f"{', '.join(names[:shown])} and {len(names) - shown:,} more (--verbose lists all)"

@@ -1,5 +1,7 @@
 """Reading `atlas.toml`."""
 
+import os
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -16,6 +18,17 @@ from atlas_editor.project.spec import AtlasSpec, Project, absolute
 PROJECT_FILE = "atlas.toml"
 VERSION = 1
 RULE_TABLES = ("patterns", "sprites")
+_QUOTED_CHARACTERS = 80
+# By what the faulty line holds. The first that matches is given.
+_SYNTAX_HINTS = {
+    r"^(<{7}|={7}|>{7})": "Finish the merge.",
+    r"[\u2018\u2019\u201c\u201d]": 'Use plain " quotes.',
+    r"[^\S \t]": "It has a space or a line end of an unusual kind: type it again.",
+    r"\\": "Write paths with /.",
+    r"=\s*(True|False|TRUE|FALSE)\b": "Write true and false in small letters.",
+    r"=\s*\d+,\d": "Write decimals with a point, and lists in [ ].",
+    r"=\s*\[?\s*(?!true|false)\d*[A-Za-z]": "Put text in quotes.",
+}
 
 
 def read_project(path: Path) -> Project:
@@ -27,14 +40,22 @@ def parse_project(text: str, path: Path) -> Project:
         try:
             table = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as problem:
-            hint = " Write paths with /." if "\\" in text else ""
-            raise AtlasError(f"this is not valid TOML: {problem}.{hint}") from None
+            raise AtlasError(_syntax_message(str(problem), text)) from None
         _check_version(table.get("version", VERSION))
         _check_keys(table, ["version", "atlas"], "Settings belong under [atlas.NAME].")
         atlases = _tables(table.get("atlas", {}), "atlas")
         if not atlases:
             raise AtlasError('there is no atlas. Add [atlas.NAME] with sources = ["FOLDER"].')
         return Project(tuple(_atlas(*named, path.parent) for named in atlases.items()), path)
+
+
+def _syntax_message(problem: str, text: str) -> str:
+    message = f"this is not valid TOML: {problem}."
+    if not (place := re.search(r"at line (\d+)", problem)):
+        return message
+    line = text.split("\n")[int(place[1]) - 1].strip(" \t\r")[:_QUOTED_CHARACTERS]
+    hint = next((hint for sign, hint in _SYNTAX_HINTS.items() if re.search(sign, line)), "")
+    return f"{message} {hint}".rstrip() + f"\n{line}"
 
 
 def _check_version(version: object) -> None:
@@ -49,6 +70,8 @@ def _check_version(version: object) -> None:
 
 def _atlas(name: str, table: dict[str, Any], folder: Path) -> AtlasSpec:
     with _within(f"[atlas.{name}]"):
+        home = f'a rule. Put it under [atlas.{name}.patterns], as "*" = {{ KEY = VALUE }}.'
+        _check_misplaced(table, Rule, Settings, home)
         _check_keys(table, [*_keys(AtlasSpec), *_keys(Settings), *RULE_TABLES])
         values = _values(AtlasSpec, table, folder)
         if not values.get("sources"):
@@ -63,6 +86,7 @@ def _rules(tables: object, key: str, folder: Path) -> dict[str, Rule]:
     rules = {}
     for name, table in _tables(tables, key).items():
         with _within(f'{key}."{name}"'):
+            _check_misplaced(table, Settings, Rule, "a setting. Put it under [atlas.NAME].")
             hint = "Put a name that has a dot in quotes."
             _check_keys(table, _keys(Rule), hint if any(map(_is_table, table.values())) else "")
             rules[name] = Rule(**_values(Rule, table, folder))
@@ -74,8 +98,15 @@ def _is_table(value: object) -> bool:
 
 
 def _tables(value: Any, key: str) -> dict[str, dict[str, Any]]:
-    if not _is_table(value) or not all(map(_is_table, value.values())):
-        raise AtlasError(f'{key} must hold named tables, such as [{key}."NAME"].')
+    header = f'[{key}."NAME"]' if key == "atlas" else f'[atlas.NAME.{key}."NAME"]'
+    if not _is_table(value):
+        raise AtlasError(f"{key} must hold named tables, such as {header}.")
+    for name, entry in value.items():
+        if not _is_table(entry):
+            raise AtlasError(
+                f'{key} must hold named tables, such as {header}, but "{name}" is none. '
+                "Settings belong directly under [atlas.NAME]."
+            )
     return dict(value)
 
 
@@ -91,6 +122,12 @@ def _check_keys(table: Mapping[str, Any], valid: list[str], hint: str = "") -> N
             )
 
 
+def _check_misplaced(table: Mapping[str, Any], other: type, own: type, home: str) -> None:
+    for key in table:
+        if key in _keys(other) and key not in _keys(own):
+            raise AtlasError(f'"{key}" is {home}')
+
+
 def _values(cls: type, table: Mapping[str, Any], folder: Path) -> dict[str, Any]:
     return {
         attribute: _anchored(declaration.parse(table[declaration.key]), folder)
@@ -101,8 +138,18 @@ def _values(cls: type, table: Mapping[str, Any], folder: Path) -> dict[str, Any]
 
 def _anchored(value: Any, folder: Path) -> Any:
     if isinstance(value, Path):
-        return absolute(folder / str(value).replace("\\", "/"))
+        return _path(str(value), folder)
     return tuple(_anchored(one, folder) for one in value) if type(value) is tuple else value
+
+
+def _path(text: str, folder: Path) -> Path:
+    # TOML reads the \n of "build\new" as a line break.
+    if re.search(r"[\b\t\n\f\r]", text):
+        raise AtlasError(
+            f"the path {text!r} has a backslash that TOML takes for an escape. Write paths with /."
+        )
+    text = text.replace("\\", "/")
+    return absolute(folder / (os.path.expanduser(text) if text.startswith("~/") else text))
 
 
 @contextmanager
