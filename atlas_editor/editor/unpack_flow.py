@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog
 
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.text import ask
@@ -23,9 +23,10 @@ class UnpackFlow(QObject):
         self._lane.failed.connect(self._refused)
         workspace.track(self._lane)
 
-    def start(self, over: QWidget, source: Path, cut: Size | str | None = None) -> bool:
+    def start(self, source: Path, cut: Size | str | None = None) -> bool:
         """False if the user chose no folder."""
-        if folder := QFileDialog.getExistingDirectory(over, "Unpack To", str(source.parent)):
+        window = self._workspace.window
+        if folder := QFileDialog.getExistingDirectory(window, "Unpack To", str(source.parent)):
             self._asked = source, folder, cut
             self._submit(overwrite=False)
         return bool(folder)

@@ -37,7 +37,7 @@ def _ask(workspace: Workspace, unpacking: UnpackFlow) -> None:
             target.set_rule("Cut Sheet" if cut else "Leave Whole", [sheet], cut=cut)
 
     def save() -> None:
-        if unpacking.start(dialog, path, dialog.cut):
+        if unpacking.start(path, dialog.cut):
             dialog.accept()
 
     dialog.cut_button.clicked.connect(lambda: apply(dialog.cut))

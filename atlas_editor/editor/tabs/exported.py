@@ -78,7 +78,7 @@ class ExportedTab(Tab):
         return self._shown.figures if self._shown else ""
 
     def export(self) -> None:
-        self._unpacking.start(self, self.path)
+        self._unpacking.start(self.path)
 
     def repack(self) -> None:
         tabs = (tab for tab in self.workspace.tabs if isinstance(tab, AtlasTab))
