@@ -25,21 +25,29 @@ def thread_count() -> int:
 
 
 def parallel_map(
-    work: Callable[[T], R], items: Sequence[T], progress: Progress = silent, step: str = ""
+    work: Callable[[T], R],
+    items: Sequence[T],
+    progress: Progress = silent,
+    step: str = "",
+    *,
+    weight: Callable[[T], float] | None = None,
 ) -> list[R]:
     """`work` of each item, in order. Of several failures, the earliest item's is raised.
 
     The caller's thread takes part, and no item needs a future, which for a small sprite would
-    cost as much as the work.
+    cost as much as the work. With `weight`, heavy items start first, so all threads end together.
     """
     results: dict[int, R] = {}
     failures: dict[int, BaseException] = {}
-    waiting = iter(range(len(items)))
+    order: Sequence[int] = range(len(items))
+    if weight:
+        order = sorted(order, key=lambda index: -weight(items[index]))
+    waiting = iter(order)
 
     def drain() -> None:
         while not failures and (index := next(waiting, None)) is not None:
             try:
-                progress(step, index, len(items))
+                progress(step, len(results), len(items))
                 results[index] = work(items[index])
             except BaseException as failure:
                 failures[index] = failure

@@ -28,6 +28,7 @@ class Bench:
 
         from atlas_editor.cli.main import tune_interpreter
         from atlas_editor.editor.app import collect_on_this_thread
+        from atlas_editor.editor.right_of_way import PaintsFirst
         from atlas_editor.editor.theme import apply_theme
         from atlas_editor.editor.window import MainWindow
 
@@ -36,6 +37,7 @@ class Bench:
         apply_theme(self.app)
         collect_on_this_thread(self.app)
         self.window = MainWindow(home)
+        PaintsFirst(self.window)
         self.window.resize(1366, 768)
         self.window.show()
         self.app.processEvents()
@@ -69,7 +71,7 @@ class Bench:
         act()
         canvas = self.workspace.tab.canvas
         self.wait(lambda: canvas.scene is not before and canvas.scene)
-        canvas.repaint()
+        self.app.processEvents()  # The paint that the new scene has asked for.
         return time.perf_counter() - started
 
     def timed(self, step: str, act: Callable[[], object]) -> None:
@@ -95,7 +97,7 @@ class Bench:
         return frames
 
 
-def measure(bench: Bench, folder: Path) -> None:
+def measure(bench: Bench, files: list[Path]) -> None:
     from PIL import Image, ImageOps
 
     from atlas_editor.project.settings import HEURISTICS
@@ -117,7 +119,7 @@ def measure(bench: Bench, folder: Path) -> None:
     print(f"pan and zoom    {median * 1000:8.1f} ms a frame; 95% within {slow * 1000:.1f} ms")
 
     times = []
-    for path in sorted(folder.rglob("*.png"))[:3]:
+    for path in files[:3]:
         bench.pause(0.7)
         with Image.open(path) as image:
             larger = ImageOps.expand(image.convert("RGBA"), 1, "red")
@@ -149,6 +151,7 @@ def main() -> None:
             folder = Path(
                 shutil.copytree(options.folder, f"{scratch}/art", copy_function=shutil.copyfile)
             )
+        files = [] if options.first_run else sorted(folder.rglob("*.png"))
         bench = Bench(Path(scratch, "home"))
         window_shown = time.perf_counter() - STARTED
         opening = bench.until_shown("opening", lambda: bench.workspace.open(folder))
@@ -156,7 +159,7 @@ def main() -> None:
             print(f"window after {window_shown:.2f} s, pages after {window_shown + opening:.2f} s")
         else:
             print(f"opening         {opening * 1000:8.0f} ms")
-            measure(bench, folder)
+            measure(bench, files)
         for tab in [*bench.workspace.tabs]:
             bench.workspace.remove(tab)
         bench.window.close()

@@ -43,7 +43,8 @@ def progress_bar() -> Iterator[Progress]:
         if time.monotonic() >= due:
             due = time.monotonic() + _REDRAW_SECONDS
             bar = ("#" * (_BAR * done // max(total, 1))).ljust(_BAR, "-")
-            click.echo(f"\r{step} [{bar}] {done:,}/{total:,}\x1b[K", nl=False, err=True)
+            line = f"{step} [{bar}] {done:,}/{total:,}" if total else f"{step}…"
+            click.echo(f"\r{line}\x1b[K", nl=False, err=True)
 
     try:
         yield show

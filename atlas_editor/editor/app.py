@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QApplication
 
 from atlas_editor.editor.instance import Instance
 from atlas_editor.editor.properties import configured
+from atlas_editor.editor.right_of_way import PaintsFirst
 from atlas_editor.editor.theme import apply_theme
 from atlas_editor.editor.window import MainWindow
 from atlas_editor.integration import icon
 
-_COLLECT_MS = 250
+_COLLECT_MS = 50
 
 
 def run(paths: list[Path], instance: Instance) -> int:
@@ -26,6 +27,7 @@ def run(paths: list[Path], instance: Instance) -> int:
     apply_theme(app)
     collect_on_this_thread(app)
     window = MainWindow(user_data_path("atlas-editor", appauthor=False))
+    PaintsFirst(window)
     window.show()
 
     def open_all() -> None:

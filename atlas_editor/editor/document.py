@@ -11,11 +11,12 @@ from atlas_editor.editor.holdings import SETTLE_SECONDS, Holdings, ImageStore
 from atlas_editor.editor.jobs import Lane, close_lanes
 from atlas_editor.editor.project_document import ProjectDocument
 from atlas_editor.editor.properties import configured
+from atlas_editor.editor.right_of_way import ui_first
 from atlas_editor.editor.watcher import Watcher
 from atlas_editor.errors import AtlasError
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.build import build, last_export, warm_up
-from atlas_editor.pipeline.describe import notes, obstacles
+from atlas_editor.pipeline.describe import obstacles
 from atlas_editor.pipeline.memo import Memo
 from atlas_editor.pipeline.variant import variants
 from atlas_editor.project.spec import AtlasSpec
@@ -27,7 +28,6 @@ class Packed:
     atlas: Atlas
     seconds: float
     obstacles: list[str]
-    notes: list[str]
 
 
 class AtlasDocument(QObject):
@@ -88,7 +88,8 @@ class AtlasDocument(QObject):
     def select(self, names: Iterable[str], *, frame: bool = False) -> None:
         if (selection := frozenset(names)) != self.selection:
             self.selection = selection
-            self.selection_changed.emit()
+            with ui_first():
+                self.selection_changed.emit()
         if frame:
             self.frame_requested.emit()
 
@@ -135,7 +136,7 @@ class AtlasDocument(QObject):
             atlas = build(inputs, spec, variant, previous=previous, memo=memo, progress=progress)
             if shown and _is_same(shown.atlas, atlas):
                 return shown
-            return Packed(atlas, time.perf_counter() - started, obstacles(atlas), notes(atlas))
+            return Packed(atlas, time.perf_counter() - started, obstacles(atlas))
 
         self.lane.submit(job)
         referred = [value for value in (spec.settings.trace, spec.settings.template) if value]

@@ -8,6 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
+from atlas_editor.editor.right_of_way import give_way, ui_first
 from atlas_editor.errors import AtlasError
 from atlas_editor.workers import Progress
 
@@ -83,6 +84,7 @@ class Lane(QObject):
 
         def progress(step: str, done: int, total: int) -> None:
             nonlocal due
+            give_way()
             if ticket != self._ticket:
                 raise _Cancelled
             if time.monotonic() >= due:
@@ -105,7 +107,8 @@ class Lane(QObject):
             return
         self.busy = False
         if box:
-            self.done.emit(box.value)
+            with ui_first():
+                self.done.emit(box.value)
         else:
             self.failed.emit(error)
         if not self.busy:

@@ -8,6 +8,7 @@ from PySide6.QtGui import QUndoCommand, QUndoStack
 
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.recovery import Recovery
+from atlas_editor.editor.right_of_way import ui_first
 from atlas_editor.editor.text import caption
 from atlas_editor.editor.watcher import Watcher
 from atlas_editor.errors import AtlasError
@@ -67,7 +68,8 @@ class ProjectDocument(QObject):
         """For undo commands alone."""
         self.project = project = replace(self.project, atlases=atlases)
         origin, recovery = self.origin, self._recovery
-        self.changed.emit()
+        with ui_first():
+            self.changed.emit()
         if self.modified:
             self._keeper.submit(lambda progress: recovery.keep(origin, project))
         else:

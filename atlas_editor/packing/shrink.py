@@ -1,7 +1,7 @@
 """Finding the smallest page for a set of items that is known to fit one."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -33,18 +33,24 @@ class Page:
 
 
 def shrink(
-    page: Page, table: Ints, lattice: Lattice, strategies: Sequence[Strategy], tries: int
+    page: Page,
+    table: Ints,
+    lattice: Lattice,
+    strategies: Sequence[Strategy],
+    tries: int,
+    tick: Callable[[], None],
 ) -> Page:
     """The best of `page` and of so many pairings of a strategy with a width.
 
     A try asks only whether the items fit a page smaller than the best so far, which most often
-    fails in one pass. Only a success is worth bisecting further.
+    fails in one pass. Only a success is worth bisecting further. `tick` may raise to cancel.
     """
     if lattice.settings.fixed_size:
         return page
     items = page.fit.placed
     queues: dict[Strategy, Queue] = {}
     for strategy, width in _pairings(strategies, table[items], page, lattice, tries):
+        tick()
         if strategy not in queues:
             queues[strategy] = strategy.queue(table, items)
         page = _improve(page, queues[strategy], strategy.heuristic, width, lattice)

@@ -91,7 +91,9 @@ def load_inputs(
         except AtlasError as error:
             return Problem(file.name, str(error))
 
-    return gather(files, parallel_map(attempt, files, progress, "Reading"))
+    # Large files seldom need the GIL, so they decode well while numba is being imported.
+    loaded = parallel_map(attempt, files, progress, "Reading", weight=lambda file: file.stamp.size)
+    return gather(files, loaded)
 
 
 def gather(files: Sequence[SourceFile], loaded: Sequence[Decoded | Problem]) -> Inputs:
