@@ -31,11 +31,13 @@ def parallel_map(
     step: str = "",
     *,
     weight: Callable[[T], float] | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> list[R]:
     """`work` of each item, in order. Of several failures, the earliest item's is raised.
 
     The caller's thread takes part, and no item needs a future, which for a small sprite would
     cost as much as the work. With `weight`, heavy items start first, so all threads end together.
+    The caller's thread does `meanwhile` before it joins in.
     """
     results: dict[int, R] = {}
     failures: dict[int, BaseException] = {}
@@ -55,7 +57,12 @@ def parallel_map(
     others = [threading.Thread(target=drain) for _ in range(min(thread_count(), len(items)) - 1)]
     for thread in others:
         thread.start()
-    drain()
+    try:
+        if meanwhile:
+            meanwhile()
+        drain()
+    except BaseException as failure:
+        failures[-1] = failure
     for thread in others:
         thread.join()
     if failures:

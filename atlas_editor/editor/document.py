@@ -15,7 +15,7 @@ from atlas_editor.editor.right_of_way import ui_first
 from atlas_editor.editor.watcher import Watcher
 from atlas_editor.errors import AtlasError
 from atlas_editor.pipeline.atlas import Atlas
-from atlas_editor.pipeline.build import build, last_export, warm_up
+from atlas_editor.pipeline.build import build, last_export
 from atlas_editor.pipeline.describe import obstacles
 from atlas_editor.pipeline.memo import Memo
 from atlas_editor.pipeline.variant import variants
@@ -70,7 +70,6 @@ class AtlasDocument(QObject):
         """Load and pack, the first time that the atlas is looked at."""
         if not self._started:
             self._started = True
-            warm_up()
             self._repack()
 
     def edit(self, text: str, spec: AtlasSpec, merge: object = None) -> None:

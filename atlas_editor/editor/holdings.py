@@ -4,6 +4,7 @@ import threading
 import time
 
 from atlas_editor.errors import AtlasError
+from atlas_editor.pipeline.build import load_kernels
 from atlas_editor.pipeline.inputs import Inputs, find_files, load_file, load_inputs
 from atlas_editor.project.spec import AtlasSpec
 from atlas_editor.sources.image import Decoded
@@ -84,7 +85,7 @@ class Holdings:
                 return self._held[older]
             return self._held[file]
 
-        inputs = load_inputs(files, load, progress)
+        inputs = load_inputs(files, load, progress, load_kernels)
         self._keep_only({*files, *standing_in}, {file.stamp.path for file in files})
         self._files, self.unsettled = files, bool(standing_in)
         old = self._inputs

@@ -13,7 +13,7 @@ from atlas_editor.export.report import Report, compare
 from atlas_editor.files import read_bytes
 from atlas_editor.hashing import digest_all
 from atlas_editor.pipeline.atlas import Atlas
-from atlas_editor.pipeline.build import build, warm_up
+from atlas_editor.pipeline.build import build, load_kernels
 from atlas_editor.pipeline.describe import check, notes
 from atlas_editor.pipeline.inputs import Inputs, digest_unread, find_files, load_inputs
 from atlas_editor.pipeline.memo import Memo
@@ -48,9 +48,7 @@ def export(
         files = find_files(spec)
         if previous and not repack and _is_current(previous, record, spec, digest_unread(files)):
             return _report(spec, record, previous, None, Changes(), [])
-        if files:
-            warm_up()
-        inputs = load_inputs(files, progress=progress)
+        inputs = load_inputs(files, progress=progress, meanwhile=load_kernels)
 
     memo, kept = memo or Memo(), None if repack else previous
     atlases = [build(inputs, spec, v, previous=kept, memo=memo, progress=progress) for v in wanted]

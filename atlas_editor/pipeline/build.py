@@ -1,7 +1,5 @@
 """The pipeline, from decoded images to a laid-out atlas."""
 
-import threading
-
 from atlas_editor.packing.lay_out import lay_out
 from atlas_editor.packing.model import Item, Layout
 from atlas_editor.pipeline.atlas import Atlas
@@ -53,8 +51,7 @@ def build_from_files(
     spec: AtlasSpec, memo: Memo | None = None, progress: Progress = silent
 ) -> Atlas:
     """The first variant as an export would lay it out, for callers that have loaded nothing."""
-    warm_up()
-    inputs = load_inputs(find_files(spec), progress=progress)
+    inputs = load_inputs(find_files(spec), progress=progress, meanwhile=load_kernels)
     return build(inputs, spec, previous=last_export(spec), memo=memo, progress=progress)
 
 
@@ -67,10 +64,6 @@ def _kept_layout(previous: Manifest | None, variant: Variant) -> KeptLayout | No
     return kept if kept and kept.settings == variant.layout_digest else None
 
 
-def warm_up() -> None:
-    """Start loading the layout's kernels, so that it happens beside the decoding."""
-
-    def load() -> None:
-        import atlas_editor.packing.rectangles  # noqa: F401
-
-    threading.Thread(target=load, name="kernels").start()
+def load_kernels() -> None:
+    """Takes a quarter of a second, and seconds the first time ever, so it runs beside decoding."""
+    import atlas_editor.packing.rectangles  # noqa: F401

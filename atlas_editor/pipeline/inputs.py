@@ -84,6 +84,7 @@ def load_inputs(
     files: Sequence[SourceFile],
     loader: Callable[[SourceFile], Decoded] = load_file,
     progress: Progress = silent,
+    meanwhile: Callable[[], object] | None = None,
 ) -> Inputs:
     def attempt(file: SourceFile) -> Decoded | Problem:
         try:
@@ -92,7 +93,14 @@ def load_inputs(
             return Problem(file.name, str(error))
 
     # Large files seldom need the GIL, so they decode well while numba is being imported.
-    loaded = parallel_map(attempt, files, progress, "Reading", weight=lambda file: file.stamp.size)
+    loaded = parallel_map(
+        attempt,
+        files,
+        progress,
+        "Reading",
+        weight=lambda file: file.stamp.size,
+        meanwhile=meanwhile if files else None,
+    )
     return gather(files, loaded)
 
 

@@ -22,7 +22,7 @@ def editor(qtbot, tmp_path):
     driver = Driver(qtbot, tmp_path / "home")
     yield driver
     driver.close()
-    left = [t for t in set(threading.enumerate()) - threads if t.name != "kernels"]
+    left = list(set(threading.enumerate()) - threads)
     held = driver.workspace.store.listing()
     driver.window.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

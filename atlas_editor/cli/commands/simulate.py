@@ -60,14 +60,11 @@ def command(
     as_json: bool,
 ) -> None:
     """Replay a trace of draws over the images of SOURCE, as an engine would merge them."""
-    from atlas_editor.pipeline.build import warm_up
     from atlas_editor.pipeline.opening import open_atlas
     from atlas_editor.pipeline.replay import check_names, read_sizes_and_trace
     from atlas_editor.runtime import PRESETS, simulate
 
     spec = open_atlas(source, name)
-    if engine != "cocos":
-        warm_up()
     with progress_bar() as progress:
         sizes, draws = read_sizes_and_trace(spec, trace or spec.settings.trace, progress)
         # A project's trace covers the game's other atlases too.
