@@ -7,6 +7,7 @@ from atlas_editor import __version__
 from atlas_editor.errors import InTheWayError
 from atlas_editor.export.changes import Changes, content_digest, is_intact, plan
 from atlas_editor.export.commit import commit
+from atlas_editor.export.engine_files import check_engine_files
 from atlas_editor.export.lock import locked
 from atlas_editor.export.render import record_layout, render
 from atlas_editor.export.report import Report, compare
@@ -75,6 +76,8 @@ def export(
             merged=tuple(ending for variant in wanted for ending in variant.format.merges),
             sources={*(image.path for image in inputs.images), *inputs.also_read},
         )
+        if previous and not overwrite:
+            check_engine_files(record.parent, changes.remove + changes.abandon, previous, wanted)
         if not dry_run:
             commit(record, changes, previous or Manifest(), final)
     return _report(spec, record, final, previous, changes, remarks)
