@@ -9,6 +9,7 @@ from atlas_editor.geometry import Mesh
 from atlas_editor.packing.model import Placement
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.cast import CLIP_GROUP
+from atlas_editor.pipeline.idle_rules import idle_rule_notes
 from atlas_editor.pipeline.tracing import trace_notes
 from atlas_editor.sprites.clips import Clip, clip_notes
 from atlas_editor.sprites.sprite import Sprite
@@ -63,7 +64,7 @@ def check(atlas: Atlas) -> None:
 def notes(atlas: Atlas) -> list[str]:
     """What the user should know of an export that is right all the same."""
     format, sprites = atlas.variant.format, atlas.cast.sprites.values()
-    found = list(atlas.inputs.notes)
+    found = [*atlas.inputs.notes, *idle_rule_notes(atlas.spec.rules, atlas.inputs)]
     found += [
         f'The numbered files "{clip.name}" do not fit one page, so they are not listed as a clip.'
         for clip in atlas.cast.clips
