@@ -45,6 +45,8 @@ def decode(name: str, path: str, data: bytes) -> tuple[SourceImage, ...]:
                 return (SourceImage(name, plain, path),)
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             check_size(Size(*image.size))
+            if image.format in ("JPEG", "MPO"):
+                _check_jpeg_length(Size(*image.size), data)
             if frames := _animation(image, data):
                 return _clip(name, path, image, frames)
             return (SourceImage(name, _still(image, data), path),)
@@ -65,6 +67,12 @@ def decode(name: str, path: str, data: bytes) -> tuple[SourceImage, ...]:
 def check_size(size: Size) -> None:
     if max(size) > MAX_SIDE:
         raise AtlasError(f"is {size}. {_TOO_LARGE}")
+
+
+def _check_jpeg_length(size: Size, data: bytes) -> None:
+    """The decoder would make up the rest in grey. Each block of 8×8 takes at least one bit."""
+    if size.area > len(data) * 8 * 8 * 8:
+        raise AtlasError(f"is damaged: it claims to be {size}, but holds too little for that.")
 
 
 def _still(image: Image.Image, data: bytes) -> Pixels:
