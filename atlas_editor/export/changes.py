@@ -116,6 +116,12 @@ def _check_names(files: Collection[str]) -> None:
     for name in files:
         if not stays_inside(name):
             raise AtlasError(f"{name!r} would lie outside the output folder. Rename its sprite.")
+        try:
+            os.fsencode(name)
+        except UnicodeEncodeError:
+            raise AtlasError(
+                f"{name} cannot be a file's name in this locale. Set PYTHONUTF8=1."
+            ) from None
         if (other := seen.setdefault(name.casefold(), name)) != name:
             raise AtlasError(
                 f"{other} and {name} would be one file on Windows and macOS. Rename one sprite."

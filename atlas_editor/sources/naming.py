@@ -1,9 +1,9 @@
 """The name that scanning would give a file."""
 
-import unicodedata
 from pathlib import Path
 
 from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.sources.scan import composed
 
 
 def name_in(spec: AtlasSpec, file: Path) -> str | None:
@@ -11,5 +11,5 @@ def name_in(spec: AtlasSpec, file: Path) -> str | None:
     for source in sorted((*spec.overlay, *spec.sources), key=lambda source: source != file):
         if file.is_relative_to(source):
             name = file.name if file == source else file.relative_to(source).as_posix()
-            return unicodedata.normalize("NFC", name)
+            return composed(name)
     return None

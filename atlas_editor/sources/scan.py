@@ -1,6 +1,7 @@
 """Finding the images below a folder."""
 
 import os
+import sys
 import unicodedata
 from collections import deque
 from collections.abc import Iterator
@@ -76,7 +77,7 @@ def scan(source: Path, exclude: tuple[str, ...] = ()) -> list[SourceFile]:
         if name.endswith(manifest.SUFFIX):
             record = manifest.read_manifest(Path(path)) or manifest.Manifest()
             folder = name[: name.rfind("/") + 1]
-            exported.update(_composed(folder + written) for written in record.owned)
+            exported.update(composed(folder + written) for written in record.owned)
         elif name.endswith(SIDECAR_SUFFIX):
             described.add(name.removesuffix(SIDECAR_SUFFIX))
         elif is_image(name) and not excluded(name):
@@ -94,14 +95,16 @@ def check_count(sprites: int, source: Path) -> None:
         )
 
 
-def _composed(name: str) -> str:
+def composed(name: str) -> str:
+    if sys.getfilesystemencoding() == "ascii":
+        name = name.encode(errors="surrogateescape").decode(errors="surrogateescape")
     # macOS spells é as two characters; the name must be the same on every system.
     return unicodedata.normalize("NFC", name)
 
 
 def _source_file(name: str, path: str, has_sidecar: bool) -> SourceFile:
     sidecar = stamp_of(path + SIDECAR_SUFFIX) if has_sidecar else None
-    return SourceFile(_composed(name), stamp_of(path), sidecar=sidecar)
+    return SourceFile(composed(name), stamp_of(path), sidecar=sidecar)
 
 
 def _walk(root: Path, exclude: tuple[str, ...]) -> Iterator[tuple[str, str]]:
