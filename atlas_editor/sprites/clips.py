@@ -13,7 +13,8 @@ from atlas_editor.sprites.names import split_extension
 
 DEFAULT_FPS = 12.0
 _FEWEST_GUESSED_FRAMES = 3
-_NOTES_OF_A_KIND = 3
+_ALSO_NAMED = 2
+_NAMELESS = "frames"
 # run_01, run1, run/01 and run (1).
 _NUMBERED = re.compile(r"(.*?)([-_ ./]?\(?)([0-9]{1,20})\)?")
 
@@ -40,7 +41,7 @@ def find_clips(ruled: Sequence[_Ruled]) -> tuple[Clip, ...]:
     for (stem, separator), frames in _runs(ruled).items():
         if len({image.size for image, _ in frames}) == 1:
             # run/1 and run_1 are two clips, and only one of them can be "run".
-            names = (stem or "frames", stem + separator)
+            names = (stem or _NAMELESS, stem + separator)
             if name := next((name for name in names if name and name not in clips), None):
                 clips[name] = _clip(name, frames, guessed=True)
     return tuple(clips.values())
@@ -63,27 +64,25 @@ def with_clip_pivots(ruled: Sequence[_Ruled], clips: Iterable[Clip]) -> list[Rul
 
 
 def clip_notes(ruled: Sequence[_Ruled], clips: Iterable[Clip]) -> list[str]:
-    """Warnings of gaps in the numbering, and of frames whose canvases differ."""
+    """One warning of gaps in the numbering, and one of frames whose canvases differ."""
     images = {image.name: image for image, _ in ruled}
     gaps, mismatches = [], []
     for clip in clips:
         frames = [images[name] for name in clip.frames if name in images]
         if gap := next(_gaps(frames), None):
-            gaps.append(
-                f'The clip "{clip.name}" skips from {gap[0]} to {gap[1]}. Add what is missing, '
-                "or set clip = false if these files are no animation."
-            )
+            gaps.append((clip.name, f"skips from {gap[0]} to {gap[1]}"))
         if odd := _odd_one(frames):
-            mismatches.append(f'The clip "{clip.name}" may wobble: {odd}. Give it one canvas size.')
-    for frames in ([image for image, _ in run] for run in _runs(ruled).values()):
+            mismatches.append((clip.name, f"may wobble, as {odd}"))
+    for (stem, _), run in _runs(ruled).items():
+        frames = [image for image, _ in run]
         # Where sizes vary freely, these are things of a kind and not frames.
         alike = max(Counter(image.size for image in frames).values())
         if 3 * alike >= 2 * len(frames) and (odd := _odd_one(frames)):
-            mismatches.append(
-                f"{frames[0].name} to {frames[-1].name} are not a clip: {odd}. "
-                "Give them one canvas size, or say what they are with a clip rule."
-            )
-    return [*_first_few(gaps, "gaps"), *_first_few(mismatches, "mismatched canvases")]
+            mismatches.append((stem or _NAMELESS, f"is not a clip, as {odd}"))
+    return [
+        *_one_note(gaps, "Add the missing frames, or set clip = false."),
+        *_one_note(mismatches, "Give the frames one canvas size, or a clip rule."),
+    ]
 
 
 def _declared(ruled: Sequence[_Ruled]) -> dict[str, list[_Ruled]]:
@@ -143,8 +142,12 @@ def _odd_one(frames: list[SourceImage]) -> str | None:
     return f"{odd.name} is {odd.size}, but {like.name} is {usual}"
 
 
-def _first_few(notes: list[str], kind: str) -> list[str]:
-    if len(notes) <= _NOTES_OF_A_KIND + 1:
-        return notes
-    rest = len(notes) - _NOTES_OF_A_KIND
-    return [*notes[:_NOTES_OF_A_KIND], f"{rest:,} more sets of numbered files have {kind}."]
+def _one_note(cases: list[tuple[str, str]], way_out: str) -> list[str]:
+    """The first case in full, the next few by name, and a count of the rest."""
+    if not cases:
+        return []
+    (first, detail), *others = cases
+    named = ", ".join(f'"{name}"' for name, _ in others[:_ALSO_NAMED])
+    rest = f" and {len(others) - _ALSO_NAMED:,} more" if len(others) > _ALSO_NAMED else ""
+    likewise = f" Likewise {named}{rest}." if others else ""
+    return [f'"{first}" {detail}.{likewise} {way_out}']

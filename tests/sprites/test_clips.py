@@ -79,3 +79,10 @@ def test_rules_beat_a_gifs_own_times(art, pattern):
     rules = Rules(patterns={pattern: Rule(fps=8, loop=False)})
     (ruled,) = atlas_editor.preview(art, rules=rules).cast.clips
     assert (ruled.milliseconds, ruled.fps, ruled.loop) == ((125, 125), 8, False)
+
+
+def test_many_gaps_and_odd_canvases_make_one_note_each(atlas):
+    names = [f"{stem}{n}" for stem in "abcdexy" for n in (1, 2, 4)]
+    gaps, canvases = notes(atlas(names, odd=["x2", "y2"]))
+    assert 'a4.png. Likewise "b", "c" and 2 more.' in gaps
+    assert 'x1.png is 4×4. Likewise "y".' in canvases
