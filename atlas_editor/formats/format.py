@@ -1,7 +1,7 @@
 """What a format declares. The pipeline reads this, and never tests a format's name."""
 
 import importlib
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,6 +10,7 @@ from atlas_editor.geometry import Orientation
 
 Existing = Callable[[str], bytes | None]
 """The bytes that the output folder has now under a name, if any."""
+NameCheck = Callable[[Collection[str]], None]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,6 +18,8 @@ class Format:
     title: str
     write: Callable[[Sheet, Existing], dict[str, bytes]]
     """The data files by name. Raises AtlasError for a name that the format cannot hold."""
+    check_names: NameCheck = lambda names: None
+    """The part of that which needs only the sprites' names, so that the editor can show it."""
     rotation: Orientation = Orientation.CLOCKWISE
     """How a turned frame lies on the page."""
     defaults: Mapping[str, Any] = field(default_factory=dict)

@@ -1,7 +1,7 @@
 """The text `.atlas` that libGDX (1.9.13 and later) and Spine (4.0 and later) share."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
 from atlas_editor.formats.naming import refuse
@@ -17,13 +17,13 @@ class Region(NamedTuple):
     extra_lines: tuple[str, ...] = ()
 
 
+def check_names(engine: str, names: Collection[str]) -> None:
+    reason = "The file has no escapes, so a name cannot have a colon, or a space at either end."
+    refuse(names, _UNFIT, engine, reason)
+
+
 def atlas_file(sheet: Sheet, regions: Sequence[Region], engine: str) -> dict[str, bytes]:
-    refuse(
-        [*(page.file for page in sheet.pages), *(region.name for region in regions)],
-        _UNFIT,
-        engine,
-        "The file has no escapes, so a name cannot have a colon, or a space at either end.",
-    )
+    check_names(engine, [*(page.file for page in sheet.pages), *(one.name for one in regions)])
     pages = [_page_lines(page, sheet) for page in sheet.pages]
     for region in regions:
         pages[region.frame.page] += _region_lines(region)

@@ -2,13 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import lru_cache
 
 from atlas_editor.errors import AtlasError, summarise
+from atlas_editor.formats.format import NameCheck
 from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
 from atlas_editor.geometry import Mesh
 from atlas_editor.packing.model import Placement
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.cast import CLIP_GROUP
+from atlas_editor.pipeline.clip_scale import scale_that_fits
 from atlas_editor.pipeline.idle_rules import idle_rule_notes
 from atlas_editor.pipeline.tracing import trace_notes
 from atlas_editor.sprites.clips import Clip, clip_notes
@@ -25,6 +28,7 @@ def obstacles(atlas: Atlas) -> list[str]:
         found.append(
             f"{sources} has no images to pack. Check the path, the excludes and the rules."
         )
+    found += _name_refusals(format.check_names, tuple(atlas.cast.export_names.values()))
     if format.no_borders:
         found += [
             f"{sprite.name} is sliced, which {format.title} cannot hold. {format.no_borders} "
@@ -46,7 +50,7 @@ def obstacles(atlas: Atlas) -> list[str]:
         ]
     found += [
         f'The clip "{clip.name}" does not fit one page, and {format.title} plays a clip only '
-        "from one. Raise --max-size, scale it down, or dissolve it with clip = false."
+        f"from one. Raise --max-size, {_scale_advice(clip, atlas)}or dissolve it with clip = false."
         for clip in atlas.cast.clips
         if _is_split(clip, atlas) and not clip.guessed
     ]
@@ -115,6 +119,21 @@ def frame_of(sprite: Sprite, name: str, place: Placement, mesh: Mesh | None = No
         mesh=mesh,
         additive=sprite.image.additive,
     )
+
+
+@lru_cache(maxsize=8)
+def _name_refusals(check: NameCheck, names: tuple[str, ...]) -> list[str]:
+    """Remembered, since the editor asks after every edit and few edits change a name."""
+    try:
+        check(names)
+    except AtlasError as refusal:
+        return [str(refusal)]
+    return []
+
+
+def _scale_advice(clip: Clip, atlas: Atlas) -> str:
+    scale = scale_that_fits(clip, atlas)
+    return f"use --scale {scale:g} or less, " if scale else ""
 
 
 def _is_split(clip: Clip, atlas: Atlas) -> bool:

@@ -2,7 +2,8 @@
 
 import pytest
 
-from atlas_editor import AtlasError, Rule, Rules, Settings, pack
+from atlas_editor import AtlasError, Rule, Rules, Settings, pack, preview
+from atlas_editor.pipeline.describe import obstacles
 from tests.formats.independent import READERS
 from tests.formats.sheets import frame, written
 from tests.support.art import noise, save
@@ -99,3 +100,18 @@ def test_a_guessed_clip_renames_no_sprite_and_fails_no_export(format, art, out):
     pack(art, out, Settings(format=format))
     found = READERS[format](out, "art").sprites
     assert {name.removeprefix("art-").removesuffix(".png") for name in found} == {*names}
+
+
+@pytest.mark.parametrize(
+    ("format", "prefix"),
+    [
+        *((format, "a:") for format in ("godot3", "godot4", "spine")),
+        *((format, "\uffff") for format in ("cocos", "starling")),
+        ("laya", "?"),
+        ("paper2d", ""),
+    ],
+)
+def test_a_refused_name_is_an_obstacle_before_any_export(format, prefix, art):
+    save(art, {"a b.png": noise(4, 4), "a_b.png": noise(4, 4)})
+    (found,) = obstacles(preview(art, Settings(format=format, name_prefix=prefix)))
+    assert f'"{prefix}a b' in found

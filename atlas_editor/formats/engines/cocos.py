@@ -2,7 +2,7 @@
 
 import plistlib
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from atlas_editor.formats import lacks
@@ -15,10 +15,14 @@ from atlas_editor.sprites.clips import Clip
 _NINE_PATCH = re.compile(r"\.9\.png$")
 
 
+def check_names(names: Collection[str]) -> None:
+    refuse(names, UNFIT_FOR_XML, "Cocos", XML_RULE)
+    refuse(names, _NINE_PATCH, "Cocos", "Cocos would look for guide pixels round it.")
+
+
 def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
-    every = [sheet.name, *sheet.by_name, *(clip.name for clip in sheet.clips)]
-    refuse(every, UNFIT_FOR_XML, "Cocos", XML_RULE)
-    refuse(sheet.by_name, _NINE_PATCH, "Cocos", "Cocos would look for guide pixels round it.")
+    check_names(sheet.by_name)
+    refuse([sheet.name, *(clip.name for clip in sheet.clips)], UNFIT_FOR_XML, "Cocos", XML_RULE)
     lists: dict[str, Any] = {}
     for number, (page, frames) in enumerate(zip(sheet.pages, sheet.frames_by_page(), strict=True)):
         lists[f"{sheet.name}-{number}.plist"] = {
@@ -88,6 +92,7 @@ def _flat(rows: Iterable[tuple[int, ...]]) -> str:
 FORMAT = Format(
     title="Cocos",
     write=write,
+    check_names=check_names,
     cannot=lacks.SLICES,
     no_borders=lacks.NO_SLICES,
     notes=lacks.drawing_notes(

@@ -1,6 +1,7 @@
 """LayaAir 2 and 3: one JSON `.atlas` for all pages."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from atlas_editor import __version__
@@ -16,12 +17,16 @@ _UNFIT_FOR_SPRITES = re.compile(r"\?")
 _IMAGE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
 
 
+def check_names(names: Collection[str]) -> None:
+    refuse(names, _UNFIT_FOR_SPRITES, "LayaAir", "A name is a URL, which ends at a ?.")
+    refuse_clashes(((name, _url(name)) for name in names), "LayaAir")
+
+
 def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
     pages = [page.file for page in sheet.pages]
     reason = "Pages are listed as URLs with commas between, so the atlas's name cannot have , # %."
     refuse(pages, _UNFIT_FOR_PAGES, "LayaAir", reason)
-    refuse(sheet.by_name, _UNFIT_FOR_SPRITES, "LayaAir", "A name is a URL, which ends at a ?.")
-    refuse_clashes(((name, _url(name)) for name in sheet.by_name), "LayaAir")
+    check_names(sheet.by_name)
     clips = clip_entries(sheet, sheet.by_name)
     for name, frames in clips.get("animations", {}).items():
         clips["animations"][name] = tuple(map(_url, frames))
@@ -53,6 +58,7 @@ def _entry(frame: Frame) -> dict[str, Any]:
 FORMAT = Format(
     title="LayaAir",
     write=write,
+    check_names=check_names,
     cannot=lacks.MESHES
     | lacks.rotation("LayaAir does not turn frames back.")
     | lacks.premultiplied("LayaAir")

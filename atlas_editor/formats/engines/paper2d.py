@@ -1,6 +1,7 @@
 """Unreal's Paper2D sprite sheets: a JSON hash for each page."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from atlas_editor.errors import AtlasError
@@ -14,11 +15,13 @@ _NOT_IN_ASSET_NAMES = re.compile(r"""["' ,/.:|&!~@#(){}\[\]=;^%$`\\*?<>]""")
 _NAMED_PIVOTS = {0, 0.5, 1}
 
 
-def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+def check_names(names: Collection[str]) -> None:
     # Unreal ignores letter case, and one repeated name fails the whole import.
-    refuse_clashes(
-        ((name, _NOT_IN_ASSET_NAMES.sub("_", name).lower()) for name in sheet.by_name), "Unreal"
-    )
+    refuse_clashes(((name, _NOT_IN_ASSET_NAMES.sub("_", name).lower()) for name in names), "Unreal")
+
+
+def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
+    check_names(sheet.by_name)
     files = {}
     for number, (page, frames) in enumerate(zip(sheet.pages, sheet.frames_by_page(), strict=True)):
         if not frames:  # A kept layout can leave a page empty, and Unreal rejects an empty list.
@@ -45,6 +48,7 @@ def _entry(frame: Frame) -> dict[str, Any]:
 FORMAT = Format(
     title="Unreal Paper2D",
     write=write,
+    check_names=check_names,
     defaults={"rotate": False},
     why_default={"rotate": "Unreal misplaces the custom pivot of a turned frame."},
     cannot=lacks.MESHES | lacks.SLICES | lacks.webp("Unreal"),

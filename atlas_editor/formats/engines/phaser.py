@@ -1,6 +1,7 @@
 """Phaser 3 and 4: one multi-atlas, and the clips in a file for `anims.fromJSON`."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from atlas_editor import __version__
@@ -16,8 +17,12 @@ from atlas_editor.sprites.clips import Clip
 _RESERVED = re.compile(r"^(__BASE|__proto__|hasOwnProperty)$")
 
 
+def check_names(names: Collection[str]) -> None:
+    refuse(names, _RESERVED, "Phaser", "Phaser uses it for itself.")
+
+
 def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
-    refuse(sheet.by_name, _RESERVED, "Phaser", "Phaser uses it for itself.")
+    check_names(sheet.by_name)
     pages = zip(sheet.pages, sheet.frames_by_page(), strict=True)
     document = {
         "textures": [_texture(page, frames, sheet.scale) for page, frames in pages],
@@ -70,6 +75,7 @@ def _animation(clip: Clip, sheet: Sheet) -> dict[str, Any]:
 FORMAT = Format(
     title="Phaser",
     write=write,
+    check_names=check_names,
     cannot=lacks.MESHES
     | lacks.rotation("Phaser draws turned frames wrongly.")
     | lacks.premultiplied("Phaser"),

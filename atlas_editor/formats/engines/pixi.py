@@ -1,6 +1,7 @@
 """PixiJS 8: a JSON hash for each page, of which the first brings in the rest."""
 
 import re
+from collections.abc import Collection
 from typing import Any
 
 from atlas_editor.formats import lacks
@@ -13,8 +14,12 @@ from atlas_editor.formats.sheet import Frame, Sheet
 _RESERVED = re.compile(r"^__proto__$")
 
 
+def check_names(names: Collection[str]) -> None:
+    refuse(names, _RESERVED, "PixiJS", "JavaScript reserves it.")
+
+
 def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
-    refuse(sheet.by_name, _RESERVED, "PixiJS", "JavaScript reserves it.")
+    check_names(sheet.by_name)
     names = [f"{sheet.name}-{number}.json" for number in range(len(sheet.pages))]
     files: dict[str, bytes] = {}
     for name, page, frames in zip(names, sheet.pages, sheet.frames_by_page(), strict=True):
@@ -42,6 +47,7 @@ def _entry(frame: Frame, scale: float) -> dict[str, Any]:
 FORMAT = Format(
     title="PixiJS",
     write=write,
+    check_names=check_names,
     cannot=lacks.MESHES,
     clips_on_one_page=True,
     notes=lacks.drawing_notes('load them with the texture option alphaMode "premultiplied-alpha".'),

@@ -1,8 +1,10 @@
 """The atlas of Spine's runtimes. Skeletons find regions by name, so clips rename nothing."""
 
+from functools import partial
+
 from atlas_editor.formats import lacks
 from atlas_editor.formats.format import Existing, Format
-from atlas_editor.formats.gdx_atlas import Region, atlas_file
+from atlas_editor.formats.gdx_atlas import Region, atlas_file, check_names
 from atlas_editor.formats.sheet import Sheet
 from atlas_editor.geometry import Orientation
 
@@ -14,6 +16,7 @@ def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
 FORMAT = Format(
     title="Spine",
     write=write,
+    check_names=partial(check_names, "Spine"),
     rotation=Orientation.COUNTERCLOCKWISE,
     defaults={"name_extensions": False},
     why_default={"name_extensions": "Skeletons name their images without extensions."},

@@ -1,5 +1,6 @@
 """The XML of Starling and Sparrow, which HaxeFlixel and others read too."""
 
+from collections.abc import Collection
 from xml.etree import ElementTree
 
 from atlas_editor.formats import lacks
@@ -12,8 +13,12 @@ from atlas_editor.formats.sheet import Frame, Sheet
 _ALMOST_ZERO = 0.0001
 
 
+def check_names(names: Collection[str]) -> None:
+    refuse(names, UNFIT_FOR_XML, "Starling", XML_RULE)
+
+
 def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
-    refuse([sheet.name, *sheet.by_name], UNFIT_FOR_XML, "Starling", XML_RULE)
+    check_names([sheet.name, *sheet.by_name])
     files = {}
     for number, (page, frames) in enumerate(zip(sheet.pages, sheet.frames_by_page(), strict=True)):
         root = ElementTree.Element("TextureAtlas", imagePath=page.file)
@@ -65,6 +70,7 @@ def notes(sheet: Sheet) -> list[str]:
 FORMAT = Format(
     title="Starling",
     write=write,
+    check_names=check_names,
     defaults={"rotate": False},
     why_default={"rotate": "Starling turns frames back, but Phaser reads this too and does not."},
     cannot=lacks.MESHES | lacks.SLICES | lacks.webp("Starling") | lacks.premultiplied("Starling"),

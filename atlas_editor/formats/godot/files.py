@@ -1,6 +1,6 @@
 """An AtlasTexture for each sprite, a StyleBoxTexture for each nine-slice, and one SpriteFrames."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from functools import partial
 
@@ -14,8 +14,12 @@ from atlas_editor.formats.naming import PATH_RULE, UNFIT_FOR_PATHS, refuse
 from atlas_editor.formats.sheet import Frame, Sheet
 
 
+def check_names(names: Collection[str]) -> None:
+    refuse(names, UNFIT_FOR_PATHS, "Godot", PATH_RULE)
+
+
 def write(dialect: Dialect, sheet: Sheet, existing: Existing) -> dict[str, bytes]:
-    refuse(sheet.by_name, UNFIT_FOR_PATHS, "Godot", PATH_RULE)
+    check_names(sheet.by_name)
     files = _import_settings(dialect, sheet, existing)
 
     @contextmanager
@@ -94,6 +98,7 @@ def godot_format(dialect: Dialect) -> Format:
     return Format(
         title=f"Godot {dialect.version}",
         write=partial(write, dialect),
+        check_names=check_names,
         defaults={"size_multiple": 4, "name_extensions": False, "filter": None},
         why_default={
             "size_multiple": "Godot's compression works on blocks of 4 by 4 pixels.",
