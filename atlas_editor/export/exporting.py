@@ -8,11 +8,11 @@ from atlas_editor.errors import InTheWayError
 from atlas_editor.export.changes import Changes, content_digest, is_intact, plan
 from atlas_editor.export.commit import commit
 from atlas_editor.export.engine_files import check_engine_files
-from atlas_editor.export.lock import locked
 from atlas_editor.export.render import record_layout, render
 from atlas_editor.export.report import Report, compare
 from atlas_editor.files import read_bytes
 from atlas_editor.hashing import digest_all
+from atlas_editor.lock import locked
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.build import build, load_kernels
 from atlas_editor.pipeline.describe import check, notes

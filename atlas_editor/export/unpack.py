@@ -8,11 +8,11 @@ from pathlib import Path
 
 from atlas_editor.errors import AtlasError, InTheWayError, summarise
 from atlas_editor.export.changes import content_digest, digest_on_disk
-from atlas_editor.export.lock import locked
 from atlas_editor.export.unpack_names import file_names, usual_file
 from atlas_editor.export.unpack_project import project_file
 from atlas_editor.files import cannot_write, publish, stage, staged_path
 from atlas_editor.geometry import Size
+from atlas_editor.lock import locked
 from atlas_editor.pages.png import encode_png
 from atlas_editor.pipeline.exported import open_exported
 from atlas_editor.pipeline.inputs import load_file

@@ -12,6 +12,7 @@ from atlas_editor.lightmap.gltf import encode, read_gltf, read_tree
 from atlas_editor.lightmap.images import carry_images
 from atlas_editor.lightmap.obj import read_obj
 from atlas_editor.lightmap.settings import MESH_SUFFIXES, OUTPUT_SUFFIXES
+from atlas_editor.lock import locked
 
 if TYPE_CHECKING:
     from atlas_editor.lightmap.layout import Lightmap
@@ -44,7 +45,8 @@ def write_model(lightmap: "Lightmap", path: Path, overwrite: bool) -> list[str]:
         attach(document, lightmap.model.surface.parts, lightmap.uvs(), stamp)
         carry_images(document, path.parent)
         data = encode(document, as_glb=path.suffix.lower() == ".glb")
-    write_atomically(path, data)
+    with locked(path.parent):
+        write_atomically(path, data)
     return document.notes
 
 

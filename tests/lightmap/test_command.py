@@ -1,4 +1,5 @@
 import json
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
@@ -51,3 +52,12 @@ def test_the_thread_count_changes_no_byte(box, monkeypatch):
         monkeypatch.setattr(workers, "thread_count", lambda threads=threads: threads)
         results.add(lightmap.unwrap(box).uvs().tobytes())
     assert len(results) == 1
+
+
+def test_results_saved_to_one_file_at_once_take_turns(tmp_path):
+    (tmp_path / "in.obj").write_text("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n")
+    result, path = lightmap.unwrap(tmp_path / "in.obj", resolution=64), tmp_path / "out.glb"
+    lightmap.save(result, tmp_path / "alone.glb")
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: lightmap.save(result, path), range(40)))
+    assert path.read_bytes() == (tmp_path / "alone.glb").read_bytes()
