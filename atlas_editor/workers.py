@@ -2,7 +2,7 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
 T = TypeVar("T")
@@ -35,18 +35,21 @@ def parallel_map(
 ) -> list[R]:
     """`work` of each item, in order. Of several failures, the earliest item's is raised.
 
-    The caller's thread takes part, and no item needs a future, which for a small sprite would
-    cost as much as the work. With `weight`, heavy items start first, so all threads end together.
-    The caller's thread does `meanwhile` before it joins in.
+    The caller's thread takes part, after `meanwhile`, and no item needs a future, which for a
+    small sprite would cost as much as the work. With `weight`, heavy items start first, so that
+    all threads end together, and those under 1 stay on the caller's thread: they are mostly Python,
+    and two threads would only pass the GIL back and forth.
     """
     results: dict[int, R] = {}
     failures: dict[int, BaseException] = {}
-    order: Sequence[int] = range(len(items))
-    if weight:
-        order = sorted(order, key=lambda index: -weight(items[index]))
-    waiting = iter(order)
+    weights = [weight(item) for item in items] if weight else [1.0] * len(items)
+    light = [index for index, one in enumerate(weights) if one < 1]
+    heavy = sorted(range(len(items)), key=weights.__getitem__, reverse=True)[
+        : len(items) - len(light)
+    ]
+    shared = iter(heavy)
 
-    def drain() -> None:
+    def drain(waiting: Iterator[int]) -> None:
         while not failures and (index := next(waiting, None)) is not None:
             try:
                 progress(step, len(results), len(items))
@@ -54,13 +57,15 @@ def parallel_map(
             except BaseException as failure:
                 failures[index] = failure
 
-    others = [threading.Thread(target=drain) for _ in range(min(thread_count(), len(items)) - 1)]
+    count = min(thread_count() - 1, len(heavy) - (not light and not meanwhile))
+    others = [threading.Thread(target=drain, args=[shared]) for _ in range(count)]
     for thread in others:
         thread.start()
     try:
         if meanwhile:
             meanwhile()
-        drain()
+        drain(iter(light))
+        drain(shared)
     except BaseException as failure:
         failures[-1] = failure
     for thread in others:

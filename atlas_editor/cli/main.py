@@ -67,8 +67,6 @@ def tune_interpreter() -> None:
     """For our own process. The Python API leaves its host's interpreter alone."""
     # Loading numpy and numba makes many objects and no garbage: collecting often only costs time.
     gc.set_threshold(200_000, 20, 20)
-    # A decoder that comes back for the GIL should not wait 5 ms for another thread's imports.
-    sys.setswitchinterval(0.0005)
     # Nothing here gains from BLAS's threads, and they spin on the cores that decoding needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 

@@ -14,7 +14,7 @@ from contextlib import contextmanager
 from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
-_SHORT_TURN_SECONDS = 0.00002
+_TURN_SECONDS, _SHORT_TURN_SECONDS = 0.0005, 0.00002
 # A dialog may open inside a handler, and the work behind it must go on.
 _LONGEST_SECONDS = 0.1
 
@@ -47,11 +47,12 @@ def give_way() -> None:
 
 
 class PaintsFirst(QObject):
-    """Gives a window's painting the right of way."""
+    """Gives a window's painting the right of way, and its other events a quick turn."""
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         window.installEventFilter(self)
+        sys.setswitchinterval(_TURN_SECONDS)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() != QEvent.Type.UpdateRequest:

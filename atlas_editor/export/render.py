@@ -32,7 +32,7 @@ def render(atlas: Atlas, output: Path, progress: Progress) -> dict[str, bytes]:
         return read_bytes(path) if stays_inside(name) and path.is_file() else None
 
     jobs = [(page, kind) for page in range(len(atlas.pages)) for kind in (None, *atlas.map_kinds)]
-    frames = [len(contents) for contents in atlas.layout.contents]
+    frames = [1 + len(contents) for contents in atlas.layout.contents]
     encoded = parallel_map(image, jobs, progress, "Encoding", weight=lambda job: frames[job[0]])
     images = dict(zip(jobs, encoded, strict=True))
     pages = [

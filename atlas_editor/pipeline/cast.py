@@ -18,6 +18,7 @@ from atlas_editor.sprites.sprite import Sprite
 from atlas_editor.workers import Progress, parallel_map
 
 CLIP_GROUP = "clip:"
+_SMALL_SPRITE_PIXELS = 160 * 160
 _Entry = tuple[SourceImage, tuple[tuple[str, SourceImage], ...], Rule]
 
 
@@ -101,7 +102,14 @@ def _prepare_all(
 
     known = memo.sprites.get(variant.sprites, {})
     missing = [entry for entry in entries if entry not in known]
-    fresh = dict(zip(missing, parallel_map(attempt, missing, progress, "Trimming"), strict=True))
+    done = parallel_map(
+        attempt,
+        missing,
+        progress,
+        "Trimming",
+        weight=lambda e: e[0].size.area / _SMALL_SPRITE_PIXELS,
+    )
+    fresh = dict(zip(missing, done, strict=True))
     prepared = {entry: fresh.get(entry) or known[entry] for entry in entries}
     memo.sprites = {variant.sprites: prepared}
     return list(prepared.values())

@@ -14,6 +14,8 @@ from atlas_editor.sources.order import natural_key
 from atlas_editor.sources.scan import SourceFile, check_count, is_image, scan
 from atlas_editor.workers import Progress, parallel_map, silent
 
+_SMALL_FILE_BYTES = 16_384
+
 
 @dataclass(frozen=True, slots=True)
 class Problem:
@@ -98,7 +100,7 @@ def load_inputs(
         files,
         progress,
         "Reading",
-        weight=lambda file: file.stamp.size,
+        weight=lambda file: file.stamp.size / _SMALL_FILE_BYTES,
         meanwhile=meanwhile if files else None,
     )
     return gather(files, loaded)
