@@ -21,6 +21,8 @@ def lossless_total(audit: Audit) -> str:
     fixes = "1 lossless fix" if count == 1 else f"{count:,} lossless fixes"
     if (price := audit.lossless) is None:
         return f"{fixes} found."
+    if price.bytes < 0:
+        return f"{fixes} found, but the pages would grow by {memory(-price.bytes)}."
     frees = "frees" if count == 1 else "together free"
     left = memory(audit.bytes - price.bytes)
     return f"{fixes} {frees} {_freed(price)}, leaving {left}."
@@ -42,5 +44,11 @@ def label(finding: Finding) -> str:
     return f"{finding.kind} (near)" if near else finding.kind
 
 
+def brief(finding: Finding) -> str:
+    """Its label and what the sprite shrinks to, where a sentence would not fit."""
+    return f"{label(finding)} → {finding.fix.size}" if finding.fix.size else label(finding)
+
+
 def _freed(price: Price) -> str:
-    return memory(price.bytes) + (f", {counted(price.pages, 'page')}" if price.pages > 0 else "")
+    amount = f"costs {memory(-price.bytes)}" if price.bytes < 0 else memory(price.bytes)
+    return amount + (f", {counted(price.pages, 'page')}" if price.pages > 0 else "")

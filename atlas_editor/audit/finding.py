@@ -11,6 +11,7 @@ from atlas_editor.project.spec import AtlasSpec
 from atlas_editor.sprites.sprite import Sprite
 
 LEAVE_OUT = Rule(leave_out=True)
+_BACKFIRES = "But with this fix alone, the pages come out larger."
 
 
 @dataclass(frozen=True, kw_only=True, eq=False)
@@ -101,6 +102,12 @@ class Finding:
         return not (self.fix.advice or self.blocked)
 
     @property
+    def backfires(self) -> bool:
+        """Alone, its fix only makes the pages larger. That is fair if a sprite had no place."""
+        costs = self.price is not None and self.price.bytes < 0 and self.price.pages <= 0
+        return costs and "too-large" not in self.kinds
+
+    @property
     def safe(self) -> bool:
         """Its fix loses nothing, and needs no look first."""
         return self.fixable and self.fix.lossless and not self.caution
@@ -112,7 +119,8 @@ class Finding:
 
     @property
     def message(self) -> str:
-        parts = self.reason, *self.notes, self.fix.game, self.caution, self.blocked
+        outcome = _BACKFIRES if self.backfires else self.fix.game
+        parts = self.reason, *self.notes, outcome, self.caution, self.blocked
         return " ".join(filter(None, parts))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from atlas_editor.audit.finding import Finding, Price, one_for_each_sprite
+from atlas_editor.audit.finding import Finding, Price
 from atlas_editor.pipeline.atlas import Atlas
 
 
@@ -47,10 +47,6 @@ class Audit:
     def safe_slices(self) -> list[Finding]:
         """What Slice All applies."""
         return [finding for finding in self.safe_findings if finding.fix.rule.collapse]
-
-    def with_findings(self, added: Iterable[Finding]) -> "Audit":
-        """With more findings, each of which competes for its sprites by merit."""
-        return replace(self, findings=ranked(one_for_each_sprite([*self.findings, *added])))
 
     def with_section(self, section: Section) -> "Audit":
         return replace(self, sections=(*self.sections, section))

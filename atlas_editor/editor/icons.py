@@ -27,15 +27,17 @@ _PATHS = {
 
 
 def icon(name: str, colour: str = theme.TEXT) -> QIcon:
-    svg = (
-        f'<svg viewBox="0 0 16 16"><path d="{_PATHS[name]}" fill="none" stroke="{colour}" '
-        'stroke-width="1.2" stroke-linecap="round" stroke-linejoin="round"/></svg>'
-    )
     drawn = QIcon()
-    for side in (16, 32):
-        pixmap = QPixmap(side, side)
-        pixmap.fill(Qt.GlobalColor.transparent)
-        with QPainter(pixmap) as painter:
-            QSvgRenderer(QByteArray(svg.encode())).render(painter)
-        drawn.addPixmap(pixmap)
+    for mode, stroke in ((QIcon.Mode.Normal, colour), (QIcon.Mode.Disabled, theme.DISABLED)):
+        svg = (
+            f'<svg viewBox="0 0 16 16"><path d="{_PATHS[name]}" fill="none" stroke="{stroke}" '
+            'stroke-width="1.2" stroke-linecap="round" stroke-linejoin="round"/></svg>'
+        )
+        renderer = QSvgRenderer(QByteArray(svg.encode()))
+        for side in (16, 32):
+            pixmap = QPixmap(side, side)
+            pixmap.fill(Qt.GlobalColor.transparent)
+            with QPainter(pixmap) as painter:
+                renderer.render(painter)
+            drawn.addPixmap(pixmap, mode)
     return drawn

@@ -22,16 +22,17 @@ def to_image(pixels: Pixels, source: QImage.Format = Format.Format_RGBA8888) -> 
 
 def thumbnail(pixels: Pixels, side: int) -> QPixmap:
     """Centred on a square of `side`, and sharp on screens of twice the density."""
-    step = max(1, max(pixels.shape[:2]) // (4 * side))
-    image, fine = to_image(pixels[::step, ::step]), 2 * side
+    fine, (rows, columns) = 2 * side, pixels.shape[:2]
+    image = to_image(pixels[:: max(1, rows // (2 * fine)), :: max(1, columns // (2 * fine))])
     shrinks = max(image.width(), image.height()) > fine
     mode = (
         Qt.TransformationMode.SmoothTransformation
         if shrinks
         else Qt.TransformationMode.FastTransformation
     )
-    factor = fine / max(image.width(), image.height())
-    width, height = (max(2, round(length * factor)) for length in (image.width(), image.height()))
+    factor = fine / max(rows, columns)
+    # A long bar would otherwise be too thin to see.
+    width, height = (max(fine // 6, round(length * factor)) for length in (columns, rows))
     image = image.scaled(width, height, Qt.AspectRatioMode.IgnoreAspectRatio, mode)
     pixmap = QPixmap.fromImage(image.copy((width - fine) // 2, (height - fine) // 2, fine, fine))
     pixmap.setDevicePixelRatio(2)

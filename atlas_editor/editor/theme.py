@@ -11,6 +11,7 @@ RAISED = "#3a3d43"
 LINE = "#17181a"
 TEXT = "#dcdee3"
 DIM = "#8f949d"
+DISABLED = "#747982"
 ACCENT = "#4c9aff"
 SELECTED = "#2c5d9b"
 WARNING = "#ffab3d"
@@ -35,6 +36,8 @@ QPushButton:disabled {{ background: #303237; }}
 QCheckBox::indicator:unchecked {{
     width: 12px; height: 12px; background: {BASE}; border: 1px solid #5a5f69; border-radius: 2px;
 }}
+QMenu {{ border: 1px solid #4d515a; padding: 3px 0; }}
+QMenu::item:selected {{ background: {SELECTED}; }}
 QMenuBar::item {{ padding: 5px 9px; background: transparent; }}
 QMenuBar::item:selected {{ background: {RAISED}; }}
 QTabWidget::pane {{ border: none; }}
@@ -63,6 +66,7 @@ QToolTip {{ background: {BASE}; color: {TEXT}; border: 1px solid {RAISED}; paddi
 QLabel[tone="dim"] {{ color: {DIM}; }}
 QLabel[tone="warning"] {{ color: {WARNING}; }}
 QLabel[tone="error"] {{ color: {ERROR}; }}
+QLabel:disabled {{ color: {DISABLED}; }}
 QLabel[tone="title"] {{ font-size: 17pt; }}
 """
 
@@ -82,8 +86,9 @@ def apply_theme(app: QApplication) -> None:
     ):
         for one in roles:
             palette.setColor(one, QColor(colour))
-    for one in (role.Text, role.WindowText, role.ButtonText):
-        palette.setColor(QPalette.ColorGroup.Disabled, one, QColor("#666a72"))
+    for one in (role.Text, role.WindowText, role.ButtonText, role.PlaceholderText):
+        palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(DISABLED))
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Button, QColor(BASE))
     app.setPalette(palette)
     app.setStyleSheet(_STYLE)
 
@@ -96,6 +101,9 @@ def tint(colour: str, alpha: int) -> QColor:
 
 def hairline(colour: str | QColor, width: float = 1, *, dashed: bool = False) -> QPen:
     """A pen that is as wide on screen at any zoom."""
+    # Qt counts device pixels. A line of one stays so: it is crisp, and far quicker to draw.
+    if width > 1:
+        width *= QApplication.primaryScreen().devicePixelRatio()
     pen = QPen(QColor(colour), width, Qt.PenStyle.DashLine if dashed else Qt.PenStyle.SolidLine)
     pen.setCosmetic(True)
     pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)

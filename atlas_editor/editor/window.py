@@ -4,7 +4,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from PySide6.QtCore import QByteArray, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
     QDockWidget,
     QLineEdit,
@@ -65,6 +65,13 @@ class MainWindow(QMainWindow):
         if search := self.panels[title].findChild(QLineEdit, "search"):
             search.setFocus()
 
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        frame = self.menus.actions["Frame Selection"]
+        if QKeySequence(event.keyCombination()) == frame.shortcut():
+            frame.trigger()
+        else:
+            super().keyPressEvent(event)
+
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         if any(url.isLocalFile() for url in event.mimeData().urls()):
             # Accepting a move would let the file manager delete the original.
@@ -90,7 +97,7 @@ class MainWindow(QMainWindow):
     def _add_tools(self) -> None:
         """Beside the menus, where they take no height. macOS has its menus elsewhere."""
         tools = configured(
-            QToolBar("Tools"), objectName="Tools", movable=False, iconSize=QSize(16, 16)
+            QToolBar("Tools", self), objectName="Tools", movable=False, iconSize=QSize(16, 16)
         )
         for text, picture in _TOOLS.items():
             self.menus.actions[text].setIcon(icon(picture))
@@ -105,7 +112,6 @@ class MainWindow(QMainWindow):
                 "QToolBar { border: none; padding: 0 4px; } QToolButton { padding: 1px 4px; }"
             )
             self.menuBar().setCornerWidget(tools)
-        self._tools = tools
 
     def _add_panels(self) -> None:
         self.setCorner(Qt.Corner.BottomLeftCorner, LEFT)
@@ -119,7 +125,8 @@ class MainWindow(QMainWindow):
             dock.setWidget(panel)
             if isinstance(panel, DocumentPanel):
                 dock.visibilityChanged.connect(panel.set_in_front)
-            self.menus.menus["Window"].addAction(dock.toggleViewAction())
+        for title in sorted(self.docks):
+            self.menus.menus["Window"].addAction(self.docks[title].toggleViewAction())
         self.menus.separate("Window")
         self.menus.add("Window", "Reset Layout", self._arrange)
 
@@ -143,7 +150,7 @@ class MainWindow(QMainWindow):
         self.resizeDocks(list(heights), list(heights.values()), Qt.Orientation.Vertical)
 
     def _make_room(self) -> None:
-        """The panels about an atlas step aside while an effect or a mesh is in front."""
+        """The panels about an atlas step aside while a mesh or an exported atlas is in front."""
         tab = self.workspace.tab
         needed = tab is None or tab.document is not None
         if needed and self._atlas_layout is not None:

@@ -39,7 +39,7 @@ class Repairs:
             (self.missing, "without UVs: projected"),
             (self.collapsed, "with collapsed UVs: projected"),
             (self.scattered, "in islands of one face: projected"),
-            (self.overlapping, "overlapping their own island: split off"),
+            (self.overlapping, "overlapping the same island: split off"),
         )
         return [f"{counted(count, 'triangle')} {what}" for count, what in kinds if count]
 

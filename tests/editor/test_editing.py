@@ -164,13 +164,14 @@ def test_compare_shows_real_figures_and_a_click_adopts(opened):
 
 def test_replay_steps_through_the_packing(opened):
     replay = opened.panel("Replay")
-    opened.click(replay.back)
-    opened.click(replay.back)
+    bar = replay.transport
+    opened.click(bar.widgetForAction(bar.back))
+    opened.click(bar.widgetForAction(bar.back))
     assert "Step 1 of 3. panel.png" in replay.caption.text()
     assert (len(replay.step.later), bool(replay.step.free)) == (2, True)
     opened.canvas.grab()
-    opened.click(replay.play)
-    opened.until(lambda: not replay.play.isChecked())
+    opened.click(bar.widgetForAction(bar.play))
+    opened.until(lambda: not bar.play.isChecked())
     assert "replay" not in opened.canvas.overlays
 
 
@@ -304,3 +305,22 @@ def test_random_edits_undos_and_file_changes_end_equal_to_a_fresh_pack(opened, a
     assert all(np.array_equal(shown.pixels(n), fresh.pixels(n)) for n in range(len(fresh.pages)))
     held = [one for one in opened.workspace.store.listing() if one.holders]
     assert len(held) == len(fresh.inputs.images)
+
+
+@pytest.mark.parametrize("scale", [1.0, 2.0])
+def test_the_sprite_panel_shows_borders_that_collapsing_found(opened, scale):
+    opened.document.set_settings("Slice", auto_slice=True, scale=(scale,))
+    opened.document.select(["panel.png"])
+    panel = opened.panel("Sprite")
+    stored = opened.document.atlas.cast.sprites["panel.png"].borders
+    assert panel.stretch.borders == panel.view.borders
+    assert panel.view.borders == pytest.approx([side / scale for side in stored], abs=0.5)
+    assert panel.fields["borders"].widget.placeholderText().startswith("Auto: ")
+
+
+def test_compare_says_why_a_grid_has_nothing_to_compare(opened):
+    compare = opened.panel("Compare")
+    opened.document.set_settings("Use Grid", grid=True)
+    opened.settle()
+    assert "no heuristic" in compare.note.text()
+    assert not any(card.trial or card.isEnabled() for card in compare.cards.values())

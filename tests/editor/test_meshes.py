@@ -52,3 +52,25 @@ def test_a_click_where_frames_overlap_picks_the_sprite_that_is_there(editor, art
         point = next(point for point in points if theirs.contains(point))
         editor.click(canvas, (point * canvas.zoom + canvas.offset).toPoint())
         assert document.selection == {name}
+
+
+def test_compare_shows_the_rectangles_that_nesting_beats(editor, art):
+    document, compare = with_shapes(editor, art), editor.panel("Compare")
+    assert "plain rectangles" in compare.note.text()
+    assert compare.cards["best"].trial.bytes > document.atlas.bytes
+
+
+def test_padding_follows_the_meshes(editor, art):
+    document, canvas = with_shapes(editor, art), editor.canvas
+    editor.workspace.set_view(toggled=frozenset({"Meshes", "Waste"}))
+    plain = canvas.grab().toImage()
+    editor.workspace.set_view(toggled=frozenset({"Meshes", "Waste", "Padding"}))
+    wire_pixels(editor)
+    padded = canvas.grab().toImage()
+    assert document.atlas.placement("a.png").orientation.of((1, 2)) == (1, 2)
+
+    def tinted(x, y):
+        at = (canvas.scene.rect("a.png").topLeft() + QPointF(x, y)) * canvas.zoom + canvas.offset
+        return plain.pixel(at.toPoint()) != padded.pixel(at.toPoint())
+
+    assert (tinted(9.5, 20), tinted(10.5, 20)) == (False, True)

@@ -97,3 +97,12 @@ def test_the_project_can_be_saved_from_the_view(editor, view, tmp_path):
     editor.answers = [tmp_path / "game.toml"]
     editor.press("Ctrl+S")
     assert 'trace = "t.jsonl"' in (tmp_path / "game.toml").read_text()
+
+
+def test_replay_waits_for_the_tab_of_the_atlas(editor, view):
+    replay = editor.panel("Replay")
+    assert not replay.transport.isEnabled()
+    assert "Go to the tab" in replay.caption.text()
+    editor.workspace.activate(view.source)
+    assert replay.transport.isEnabled()
+    assert "Press play" in replay.caption.text()

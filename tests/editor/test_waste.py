@@ -1,12 +1,16 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtTest import QTest
 
+from atlas_editor.audit.finding import Price
 from atlas_editor.editor import theme
-from atlas_editor.editor.panels.waste import FIX, IGNORE
 from atlas_editor.editor.waste.auditor import auditor_of
+from atlas_editor.editor.waste.table import FIX, IGNORE, SAVES
+from atlas_editor.geometry import Size
 from tests.support.art import noise, save, solid, stretched
 from tests.support.waste import bar, glow, icons
 
@@ -138,3 +142,25 @@ def test_the_report_is_saved_as_a_page(editor, panel, tmp_path):
     editor.window.menus.actions["Save Audit Report…"].trigger()
     editor.settle()
     assert "bar.png" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_a_fix_that_costs_memory_is_not_offered(editor, panel):
+    auditor = auditor_of(editor.document)
+    first, *rest = auditor.findings
+    auditor.findings = (replace(first, price=Price(-35 * 2**20, -2, ())), *rest)
+    auditor.changed.emit()
+    cells = [panel.table.model().index(0, column).data() for column in (SAVES, FIX)]
+    assert cells == ["costs 35.0 MB", ""]
+    click_cell(editor, panel, 0, FIX)
+    panel.table.setFocus()
+    QTest.keyClick(panel.table, Qt.Key.Key_Return)
+    assert not editor.document.spec.rules.sprites
+    assert "come out larger" in panel.message.text()
+
+
+def test_the_pages_stay_in_view_when_a_fix_changes_their_shape(editor, panel):
+    editor.press("F")
+    editor.document.set_settings("Set Max Size", max_size=Size(128, 4096))
+    editor.settle()
+    assert editor.canvas.visible_rect().contains(editor.canvas.bounds)
+    assert editor.canvas.fitting_zoom(editor.canvas.bounds) < 1.5 * editor.canvas.zoom

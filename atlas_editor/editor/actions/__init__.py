@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMainWindow, QMenu
 
 from atlas_editor.discovery import modules
+from atlas_editor.editor.typing_keys import finish_typing
 from atlas_editor.editor.workspace import Workspace
 
 _TITLES = ("File", "Edit", "View", "Atlas", "Tools", "Window", "Help")
@@ -35,6 +36,7 @@ class Menus:
     ) -> QAction:
         """`when` enables it, and is asked whenever another tab comes to the front."""
         action = self.actions[text] = QAction(text, self.window)
+        action.triggered.connect(finish_typing)
         action.triggered.connect(lambda: run())
         if isinstance(shortcut, str):
             action.setShortcut(QKeySequence(shortcut))

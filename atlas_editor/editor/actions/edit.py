@@ -3,6 +3,7 @@
 from PySide6.QtGui import QKeySequence
 
 from atlas_editor.editor.actions import Menus
+from atlas_editor.editor.typing_keys import UndoRouter
 
 ORDER = 10
 Key = QKeySequence.StandardKey
@@ -12,6 +13,7 @@ def install(menus: Menus) -> None:
     workspace = menus.workspace
     undo = menus.actions["Undo"] = workspace.undo_group.createUndoAction(menus.window)
     redo = menus.actions["Redo"] = workspace.undo_group.createRedoAction(menus.window)
+    UndoRouter(menus.window)
     undo.setShortcuts(Key.Undo)
     keys = [
         *QKeySequence.keyBindings(Key.Redo),

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence
 
 from atlas_editor.editor.actions import Menus
@@ -26,5 +27,7 @@ def install(menus: Menus) -> None:
     add("Actual Pixels", lambda shown: shown.zoom_by(1 / shown.zoom), "Ctrl+1")
     add("Show All", Canvas.frame_all, "Ctrl+0")
     add("Frame Selection", Canvas.frame_focus, "F")
+    # The menu only shows this key. The window acts on it if no field or list has typed it.
+    menus.actions["Frame Selection"].setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
     menus.separate("View")
     fill_layer_menu(menus.menus["View"].addMenu("Overlays"), workspace)

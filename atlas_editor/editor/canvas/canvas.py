@@ -98,7 +98,10 @@ class Canvas(QWidget):
         self._untouched = True
 
     def frame_focus(self) -> None:
-        self.frame(self.focus_rect())
+        if (focus := self.focus_rect()) == self.bounds:
+            self.frame_all()
+        else:
+            self.frame(focus)
 
     def zoom_by(self, factor: float, anchor: QPointF | None = None) -> None:
         """The scene's point under `anchor` stays there."""

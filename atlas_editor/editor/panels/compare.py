@@ -13,6 +13,7 @@ from atlas_editor.editor.canvas.scene import arrange, union
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.panels import BOTTOM, DocumentPanel, PanelKind
 from atlas_editor.editor.properties import configured
+from atlas_editor.editor.text import label
 from atlas_editor.editor.workspace import Workspace
 from atlas_editor.packing.lay_out import lay_out
 from atlas_editor.pipeline.atlas import Atlas
@@ -47,15 +48,10 @@ class Card(QAbstractButton):
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
             whole, line = QRectF(self.rect()), self.fontMetrics().height()
-            plate = (
-                theme.SELECTED
-                if self.isChecked()
-                else theme.RAISED
-                if self.underMouse()
-                else theme.BASE
-            )
+            idle = theme.RAISED if self.underMouse() and self.isEnabled() else theme.BASE
+            plate = theme.SELECTED if self.isChecked() and self.isEnabled() else idle
             painter.fillRect(whole, QColor(plate))
-            painter.setPen(QColor(theme.TEXT))
+            painter.setPen(QColor(theme.TEXT if self.isEnabled() else theme.DISABLED))
             painter.drawText(whole.adjusted(0, 3, 0, 0), Qt.AlignmentFlag.AlignHCenter, self.text())
             if not (trial := self.trial):
                 return
@@ -92,7 +88,10 @@ class Compare(DocumentPanel):
         for name, card in self.cards.items():
             card.clicked.connect(lambda checked=False, name=name: self._adopt(name))
             row.addWidget(card)
-        self.column.addLayout(row)
+        self.note = label(tone="dim", wrap=True)
+        self.note.setContentsMargins(8, 4, 8, 0)
+        self.column.addWidget(self.note)
+        self.column.addLayout(row, 1)
         workspace.track(self.lane)
 
     def forget(self) -> None:
@@ -102,9 +101,15 @@ class Compare(DocumentPanel):
 
     def refresh(self) -> None:
         document = self.document
+        atlas = document.atlas if document else None
+        comparable = atlas is not None and not atlas.variant.layout.grid
+        note = _note(atlas) if atlas else ""
+        configured(self.note, text=note, visible=bool(note))
         for name, card in self.cards.items():
             card.setChecked(bool(document and document.spec.settings.heuristic == name))
-        if not (document and (atlas := document.atlas)):
+            card.setEnabled(comparable)
+        if not (atlas and comparable):
+            self.forget()
             return
         asked = atlas.cast, atlas.items, replace(atlas.variant.layout, heuristic="best")
         if asked != self._compared:
@@ -128,10 +133,22 @@ class Compare(DocumentPanel):
         self.refresh()
 
 
+def _note(atlas: Atlas) -> str:
+    if atlas.variant.layout.grid:
+        return "With Grid on, sprites fill the cells in order, and no heuristic is used."
+    if atlas.variant.layout.nest:
+        return (
+            f"With Shapes on, the atlas takes {memory(atlas.bytes)}. These are plain rectangles, "
+            "used only if they beat nesting by outline."
+        )
+    return ""
+
+
 def _try(atlas: Atlas, heuristic: str, miniatures: Miniatures, progress: Progress) -> Trial:
     progress("Comparing", HEURISTICS.index(heuristic), len(HEURISTICS))
     started = time.perf_counter()
-    layout = lay_out(atlas.items, replace(atlas.variant.layout, heuristic=heuristic), (), progress)
+    settings = replace(atlas.variant.layout, heuristic=heuristic, nest=False)
+    layout = lay_out(atlas.items, settings, (), progress)
     seconds, tried = time.perf_counter() - started, replace(atlas, layout=layout)
     miniatures.keep_only(tried)
     return Trial(len(layout.pages), tried.fill, tried.bytes, seconds, _picture(tried, miniatures))

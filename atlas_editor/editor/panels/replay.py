@@ -4,25 +4,22 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QRectF, Qt, QTimer
+from PySide6.QtCore import QRectF
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QHBoxLayout, QSlider, QToolButton
 
 from atlas_editor.editor import theme
 from atlas_editor.editor.canvas.atlas_canvas import AtlasCanvas
 from atlas_editor.editor.canvas.scene import Scene
-from atlas_editor.editor.icons import icon
 from atlas_editor.editor.images import to_rect
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.panels import BOTTOM, DocumentPanel, PanelKind
-from atlas_editor.editor.properties import configured
 from atlas_editor.editor.text import label
+from atlas_editor.editor.widgets.transport import Transport
 from atlas_editor.editor.workspace import Workspace
 from atlas_editor.geometry import Rect
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.wording import counted
 
-_TICK_MS, _TICKS_A_PLAY = 60, 250
 _MOST_FREE_DRAWN = 400
 
 
@@ -45,69 +42,40 @@ class Replay(DocumentPanel):
         self._canvas: AtlasCanvas | None = None
         self.lane = Lane(self)
         self.lane.done.connect(self._show)
-        self._timer = configured(QTimer(self), interval=_TICK_MS)
-        self._timer.timeout.connect(self._advance)
-        self.slider = configured(QSlider(Qt.Orientation.Horizontal), maximum=0)
+        self.transport = Transport(most_seconds=15, waiting=lambda: self.lane.busy)
+        self.slider = self.transport.slider
         self.slider.valueChanged.connect(self._request)
-        self.back = configured(
-            QToolButton(), icon=icon("back"), toolTip="One step back", autoRepeat=True
-        )
-        self.back.clicked.connect(lambda: self.slider.setValue(self.slider.value() - 1))
-        self.play = configured(QToolButton(), icon=icon("play"), toolTip="Play", checkable=True)
-        self.play.toggled.connect(self._play)
-        self.forward = configured(
-            QToolButton(), icon=icon("forward"), toolTip="One step on", autoRepeat=True
-        )
-        self.forward.clicked.connect(lambda: self.slider.setValue(self.slider.value() + 1))
         self.caption = label(tone="dim", wrap=True)
-        row = QHBoxLayout()
-        for widget in (self.back, self.play, self.forward, self.slider):
-            row.addWidget(widget)
-        self.column.setContentsMargins(8, 8, 8, 8)
-        self.column.setSpacing(6)
-        self.column.addLayout(row)
+        self.caption.setContentsMargins(8, 6, 8, 6)
+        self.column.addWidget(self.transport)
         self.column.addWidget(self.caption)
         self.column.addStretch()
 
     def set_in_front(self, in_front: bool) -> None:
         if not in_front:
-            self.play.setChecked(False)
+            self.transport.play.setChecked(False)
             self.slider.setValue(self.slider.maximum())
         super().set_in_front(in_front)
 
     def forget(self) -> None:
-        self.play.setChecked(False)
+        self.transport.play.setChecked(False)
         self._atlas = None
         self._request()
         self._canvas = None
 
     def refresh(self) -> None:
         tab, atlas = self.workspace.tab, self.document.atlas if self.document else None
-        self.setEnabled(atlas is not None)
-        if atlas is self._atlas or not (atlas and tab and isinstance(tab.canvas, AtlasCanvas)):
-            return
-        at_end = self._atlas is None or self.slider.value() == self.slider.maximum()
-        self._atlas, self._canvas = atlas, tab.canvas
-        self.slider.setMaximum(sum(map(len, atlas.layout.contents)))
-        if at_end:
-            self.slider.setValue(self.slider.maximum())
-        self._request()
-
-    def _play(self, playing: bool) -> None:
-        self.play.setIcon(icon("pause" if playing else "play"))
-        if not playing:
-            self._timer.stop()
-            return
-        if self.slider.value() == self.slider.maximum():
-            self.slider.setValue(0)
-        self._timer.start()
-
-    def _advance(self) -> None:
-        if not self.lane.busy:
-            self.slider.setValue(
-                self.slider.value() + max(1, self.slider.maximum() // _TICKS_A_PLAY)
-            )
-            self.play.setChecked(self.slider.value() < self.slider.maximum())
+        canvas = tab.canvas if tab and isinstance(tab.canvas, AtlasCanvas) else None
+        self.transport.setEnabled(bool(atlas and canvas))
+        if not (atlas and canvas):
+            self.caption.setText("Go to the tab of an atlas to watch how it was packed.")
+        elif atlas is not self._atlas:
+            at_end = self._atlas is None or self.transport.at_end
+            self._atlas, self._canvas = atlas, canvas
+            self.slider.setMaximum(sum(map(len, atlas.layout.contents)))
+            if at_end:
+                self.slider.setValue(self.slider.maximum())
+            self._request()
 
     def _request(self) -> None:
         atlas, placed = self._atlas, self.slider.value()
@@ -127,12 +95,14 @@ class Replay(DocumentPanel):
         if step is None:
             self.caption.setText("Press play, or drag the slider, to watch the pages fill.")
             return
-        name = (
-            "Nothing" if step.newest is None else step.atlas.cast.regions[step.newest].sprite.name
-        )
+        if self.workspace.tab:
+            self.workspace.tab.show_canvas()
+        regions = step.atlas.cast.regions
+        name = "Nothing" if step.newest is None else regions[step.newest].sprite.name
+        free = f", which has {counted(len(step.free), 'free rectangle')}, drawn in green"
         self.caption.setText(
-            f"Step {self.slider.value():,} of {self.slider.maximum():,}. {name} is placed on page "
-            f"{step.page}, which has {counted(len(step.free), 'free rectangle')}, drawn in green."
+            f"Step {self.slider.value():,} of {self.slider.maximum():,}. "
+            f"{name} is placed on page {step.page}{free if step.free else ''}."
         )
 
     def _paint(self, painter: QPainter, scene: Scene, visible: QRectF) -> None:

@@ -20,15 +20,18 @@ from atlas_editor.editor.widgets.sprite_view import SpriteView
 from atlas_editor.editor.widgets.stretch import NO_BORDERS, StretchPreview
 from atlas_editor.editor.workspace import Workspace
 from atlas_editor.errors import AtlasError
-from atlas_editor.geometry import Borders, Pivot
+from atlas_editor.geometry import Borders, Pivot, scale_size
 from atlas_editor.project.declaration import declarations
 from atlas_editor.project.rules import NO_RULE, Rule
 from atlas_editor.sources.image import SourceImage
+from atlas_editor.sprites.scale import scale_borders
 from atlas_editor.sprites.slices import find_borders
+from atlas_editor.sprites.sprite import Sprite
 from atlas_editor.wording import counted
 from atlas_editor.workers import Progress, parallel_map
 
 _COMMON = ("borders", "collapse", "pivot", "trim", "rotate", "scale")
+_UNSET = {"borders": "left, top, right, bottom", "pivot": "x, y"}
 PIVOTS = {
     f"{row} {column}".strip().capitalize() or "Centre": Pivot(x, y)
     for row, y in (("top", 0), ("", 0.5), ("bottom", 1))
@@ -130,18 +133,24 @@ class SpriteEditor(DocumentPanel):
         effective = (
             rules.for_sprite(first.name, first.holder).over(first.hints) if first else NO_RULE
         )
+        atlas = self.document.atlas
+        detected = _detected(atlas.cast.sprites.get(first.name)) if atlas and first else None
         for key, field in self.fields.items():
             values = {getattr(rule, key) for rule in edited} or {None}
             inherited = None if pattern or values != {None} else getattr(effective, key)
-            field.show(values.pop() if len(values) == 1 else MIXED, _inherited(inherited, key))
+            hint = _inherited(inherited, key)
+            if key == "borders" and detected and not pattern:
+                hint = f"Auto: {_listed(detected)}"
+            field.show(values.pop() if len(values) == 1 else MIXED, hint)
             field.widget.setEnabled(bool(edited))
         self.detect.setEnabled(bool(self._images))
         self.presets.setEnabled(bool(edited))
         self.presets.setCurrentIndex(-1)
         if self.view.held is None:
-            self.view.borders, self.view.pivot = effective.borders or NO_BORDERS, effective.pivot
+            borders = effective.borders or detected or NO_BORDERS
+            self.view.borders, self.view.pivot = borders, effective.pivot
             self.view.update()
-            self.stretch.set_borders(effective.borders)
+            self.stretch.set_borders(borders)
 
     def _setter(self, key: str) -> Callable[[Edit], None]:
         return lambda edit: self._set(key, edit.value)
@@ -184,18 +193,24 @@ class SpriteEditor(DocumentPanel):
         )
 
 
+def _detected(sprite: Sprite | None) -> Borders | None:
+    """The borders that collapsing found by itself, in the pixels of the source."""
+    if not (sprite and sprite.borders and sprite.rule.borders is None):
+        return None
+    scaled = scale_size(sprite.original_size or sprite.canvas, sprite.rule.scale or 1)
+    return scale_borders(sprite.borders, scaled, sprite.image.size)
+
+
 def _inherited(value: Any, key: str) -> str:
     """What a pattern or the file itself says, where the sprite's own rule is silent."""
     if value is None:
-        return (
-            "left, top, right, bottom"
-            if key == "borders"
-            else "x, y"
-            if key == "pivot"
-            else "Not set"
-        )
+        return _UNSET.get(key, "Not set")
     shown = {True: "on", False: "off"}[value] if isinstance(value, bool) else value
-    return f"Inherited: {', '.join(f'{n:g}' for n in shown) if isinstance(shown, tuple) else shown}"
+    return f"Inherited: {_listed(shown) if isinstance(shown, tuple) else shown}"
+
+
+def _listed(numbers: tuple[float, ...]) -> str:
+    return ", ".join(f"{number:g}" for number in numbers)
 
 
 PANEL = PanelKind(title="Sprite", create=SpriteEditor, area=RIGHT, order=20)

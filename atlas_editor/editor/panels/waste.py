@@ -1,10 +1,9 @@
 """The audit's findings, each with its price and its fix."""
 
-import functools
 import html
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence, QPixmap, QShortcut
+from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QPushButton,
@@ -25,15 +24,10 @@ from atlas_editor.editor.panels import BOTTOM, DocumentPanel, PanelKind
 from atlas_editor.editor.properties import configured
 from atlas_editor.editor.text import ask, caption, label, tooltip
 from atlas_editor.editor.waste.auditor import Auditor, auditor_of
-from atlas_editor.editor.waste.buttons import ButtonColumn
 from atlas_editor.editor.waste.preview import FixPreview
 from atlas_editor.editor.waste.slice_all import slice_all
-from atlas_editor.editor.widgets.table import Column, Table
+from atlas_editor.editor.waste.table import FindingTable, offers_fix
 from atlas_editor.editor.workspace import Workspace
-
-FIX, IGNORE = 3, 4
-# Brighter than a selected row, which the button lies on.
-_FIX_COLOUR = "#3a78c9"
 
 
 class Waste(DocumentPanel):
@@ -43,7 +37,6 @@ class Waste(DocumentPanel):
         self.chosen: Finding | None = None
         self._listed: tuple[Finding, ...] = ()
         self._described: Audit | None = None
-        self._thumbnail = functools.lru_cache(maxsize=256)(self._draw_thumbnail)
         self._source_lane = Lane(self)
         self._source_lane.done.connect(workspace.tell)
         self._source_lane.failed.connect(lambda error: workspace.tell(str(error)))
@@ -63,7 +56,9 @@ class Waste(DocumentPanel):
         for widget in (self.message, self.source_button, self.slice_button):
             bar.addWidget(widget, stretch=widget is self.message)
 
-        self.table = self._make_table()
+        self.table = FindingTable(self._draw_thumbnail, self._fix, self._ignore)
+        self.table.chosen.connect(self._choose)
+        self.table.reordered.connect(self._follow_selection)
         self.details, self.preview, self._side = QTextBrowser(), FixPreview(), QStackedWidget()
         self._side.addWidget(self.details)
         self._side.addWidget(self.preview)
@@ -92,44 +87,9 @@ class Waste(DocumentPanel):
         else:
             self._follow_selection()
 
-    def _make_table(self) -> Table:
-        def whole(finding: Finding) -> str:
-            return "\n".join([*finding.sprites[:12], "", finding.message])
-
-        columns = [
-            Column("Sprite", _file_name, 140, picture=self._thumbnail, tip=whole),
-            Column("Reason", lambda f: f"{captions.label(f)}: {f.reason}", tip=whole),
-            Column(
-                "Saves",
-                captions.saving,
-                112,
-                sort_key=lambda finding: finding.saved_bytes,
-                numeric=True,
-                colour=lambda finding: theme.DIM if finding.estimated else None,
-                tip=lambda f: "An estimate. Select it for its price." if f.estimated else "",
-            ),
-            Column(
-                "", lambda f: "Fix" * f.fixable, 40, tip=lambda f: f"{f.fix.title}. {f.fix.game}"
-            ),
-            Column("", lambda f: "Ignore", 54, tip=lambda f: "Keep it out of the audit."),
-        ]
-        table = Table(columns, row_height=24)
-        table.setSelectionMode(Table.SelectionMode.SingleSelection)
-        table.setTextElideMode(Qt.TextElideMode.ElideRight)
-        table.chosen.connect(self._choose)
-        table.reordered.connect(self._follow_selection)
-        ButtonColumn(table, FIX, _FIX_COLOUR, self._fix)
-        ButtonColumn(table, IGNORE, theme.RAISED, self._ignore)
-        for key, run in (("Return", self._fix), ("Delete", self._ignore)):
-            shortcut = QShortcut(QKeySequence(key), table)
-            shortcut.setContext(Qt.ShortcutContext.WidgetShortcut)
-            shortcut.activated.connect(lambda run=run: self.chosen and run(self.chosen))
-        return table
-
     def _list(self, findings: tuple[Finding, ...]) -> None:
         self._listed = findings
-        self._thumbnail.cache_clear()
-        self.table.set_rows(findings)
+        self.table.show_findings(findings)
 
     def _draw_thumbnail(self, finding: Finding) -> QPixmap | None:
         audit = self.auditor.audit if self.auditor else None
@@ -183,7 +143,7 @@ class Waste(DocumentPanel):
             self.details.setHtml(_details(audit))
 
     def _fix(self, finding: Finding) -> None:
-        if self.auditor and finding.fixable:
+        if self.auditor and offers_fix(finding):
             self.auditor.fix([finding], finding.fix.title)
             self.workspace.say(f"{captions.subject(finding)}: {finding.fix.game} {finding.caution}")
 
@@ -195,10 +155,6 @@ class Waste(DocumentPanel):
         edit = self.chosen.source_edit if self.chosen else None
         if edit and not self._source_lane.busy and ask(self, edit.question, edit.title):
             self._source_lane.submit(lambda progress: edit.run())
-
-
-def _file_name(finding: Finding) -> str:
-    return captions.subject(finding).rpartition("/")[2]
 
 
 def _details(audit: Audit) -> str:

@@ -2,34 +2,22 @@
 
 from bisect import bisect_right
 
-from PySide6.QtCore import QSignalBlocker, QSize, Qt, QTimer
-from PySide6.QtWidgets import QSlider, QToolBar
+from PySide6.QtCore import QSignalBlocker
 
-from atlas_editor.editor.icons import icon
 from atlas_editor.editor.properties import configured
 from atlas_editor.editor.text import label
+from atlas_editor.editor.widgets.transport import Transport
 from atlas_editor.runtime.simulation import Run
 
-_TICK_MS, _TICKS_A_PLAY = 50, 600
 
-
-class Timeline(QToolBar):
+class Timeline(Transport):
     def __init__(self) -> None:
-        super().__init__()
-        self.setIconSize(QSize(16, 16))
+        super().__init__(most_seconds=30)
         self._run: Run | None = None
-        self._timer = configured(QTimer(self), interval=_TICK_MS)
-        self._timer.timeout.connect(self._advance)
-        self.slider = configured(QSlider(Qt.Orientation.Horizontal), maximum=0)
         self.slider.valueChanged.connect(self._describe)
         self.caption = configured(label(), minimumWidth=150, indent=6)
-        self.addAction(icon("back"), "One step back", lambda: self._move(-1))
-        self.play = configured(self.addAction(icon("play"), "Play"), checkable=True)
-        self.play.toggled.connect(self._play)
-        self.addAction(icon("forward"), "One step on", lambda: self._move(1))
-        self.next_eviction = self.addAction("Next Eviction", self._go_to_eviction)
-        self.addWidget(self.slider)
         self.addWidget(self.caption)
+        self.next_eviction = self.addAction("Next Eviction", self._go_to_eviction)
 
     def show_run(self, run: Run | None) -> None:
         """Presets differ in their steps, so the place is kept by frame. The slider stays quiet."""
@@ -60,19 +48,3 @@ class Timeline(QToolBar):
             self.caption.setText(f"Frame {frame + 1:,} of {len(run.last_steps):,}")
         else:
             self.caption.clear()
-
-    def _play(self, playing: bool) -> None:
-        self.play.setIcon(icon("pause" if playing else "play"))
-        if not playing:
-            self._timer.stop()
-            return
-        if self.slider.value() == self.slider.maximum():
-            self.slider.setValue(0)
-        self._timer.start()
-
-    def _advance(self) -> None:
-        self._move(self.slider.maximum() // _TICKS_A_PLAY + 1)
-        self.play.setChecked(self.isVisible() and self.slider.value() < self.slider.maximum())
-
-    def _move(self, steps: int) -> None:
-        self.slider.setValue(self.slider.value() + steps)

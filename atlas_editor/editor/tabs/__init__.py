@@ -43,6 +43,9 @@ class Tab(QWidget):
     def shows(self, path: Path) -> bool:
         return path == self.path
 
+    def show_canvas(self) -> None:
+        """Bring the canvas into view, if the tab can show something else in its place."""
+
     def export(self) -> None:
         """Ctrl+E."""
         self.workspace.say("This tab has nothing to export.")

@@ -95,6 +95,9 @@ class EffectTab(AtlasTab):
             row.setContentsMargins(8, 4, 8, 4)
             row.setSpacing(6)
 
+    def show_canvas(self) -> None:
+        self.pages.setChecked(True)
+
     def release(self) -> None:
         self._stop()
         super().release()

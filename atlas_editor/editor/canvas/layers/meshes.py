@@ -1,20 +1,17 @@
 """With shapes on, each sprite's wireframe, and what the meshes save and cost."""
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
-from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPainterPath
+from PySide6.QtCore import QObject, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter
 
 from atlas_editor.editor import theme
 from atlas_editor.editor.canvas.layers import LayerKind
 from atlas_editor.editor.canvas.scene import Scene
-from atlas_editor.editor.jobs import Lane
-from atlas_editor.pipeline.describe import frame_of
-from atlas_editor.pipeline.overdraw import DrawCost, DrawCosts
+from atlas_editor.editor.canvas.wires import Wires, wire_maker_of
+from atlas_editor.pipeline.overdraw import DrawCost
 from atlas_editor.wording import counted
-from atlas_editor.workers import Progress
 
 if TYPE_CHECKING:
     from atlas_editor.editor.canvas.atlas_canvas import AtlasCanvas
@@ -24,45 +21,6 @@ _MOST_OUTLINES, _MOST_WIREFRAMES = 1000, 150
 # On screen. The lines of a smaller sprite would only hide it.
 _LEAST_OUTLINED_SIDE, _LEAST_WIRED_SIDE = 16, 48
 _INSET = 6
-
-
-@dataclass(frozen=True, eq=False)
-class Wires:
-    """By region, in scene coordinates."""
-
-    scene: Scene
-    outlines: dict[int, QPainterPath]
-    inner_edges: dict[int, QPainterPath]
-    costs: DrawCosts
-
-
-def _wires(scene: Scene, progress: Progress) -> Wires:
-    atlas = scene.atlas
-    wires = Wires(scene, {}, {}, DrawCosts(atlas))
-    for index, region in enumerate(atlas.cast.regions):
-        progress("Drawing meshes", index, len(atlas.cast.regions))
-        name = region.sprite.name
-        if not ((place := atlas.placement(name)) and (mesh := atlas.mesh(name))):
-            continue
-        frame = frame_of(region.sprite, name, place)
-        points = [frame.page_point(*vertex) for vertex in mesh.vertices]
-        edges = {(one[side - 1], one[side]) for one in mesh.triangles for side in range(3)}
-        outline, inner = QPainterPath(), QPainterPath()
-        at = None
-        # In this order a ring's edges follow each other, so that each ring is one closed line.
-        for start, end in sorted(edges):
-            if (end, start) not in edges:
-                if start != at:
-                    outline.moveTo(*points[start])
-                outline.lineTo(*points[end])
-                at = end
-            elif start < end:
-                inner.moveTo(*points[start])
-                inner.lineTo(*points[end])
-        origin = scene.pages[place.page].topLeft()
-        wires.outlines[index] = outline.translated(origin)
-        wires.inner_edges[index] = inner.translated(origin)
-    return wires
 
 
 def summary(cost: DrawCost) -> str:
@@ -76,25 +34,18 @@ def summary(cost: DrawCost) -> str:
     )
 
 
-class MeshLayer(Lane):
-    """The wires are made in the background, when a scene is first painted."""
-
+class MeshLayer(QObject):
     def __init__(self, canvas: "AtlasCanvas") -> None:
         super().__init__(canvas)
         self.figures = ""
         self._canvas = canvas
-        self._asked: Scene | None = None
-        self._wires: Wires | None = None
+        self._maker = wire_maker_of(canvas)
         self._selection: frozenset[str] | None = None
         self._selected = np.empty(0, np.intp)
-        self.done.connect(self._take)
         canvas.pages.scene_changed.connect(self._forget)
 
     def paint(self, painter: QPainter, scene: Scene, visible: QRectF) -> None:
-        if scene.atlas.shapes and scene.pages and scene is not self._asked:
-            self._asked = scene
-            self.submit(lambda progress: _wires(scene, progress))
-        if not (wires := self._wires):
+        if not (wires := self._maker.wires(scene)):
             return
         if self._selection is not self._canvas.document.selection:
             self._follow_selection(wires)
@@ -130,13 +81,8 @@ class MeshLayer(Lane):
         names = selection if len(self._selected) else wires.scene.atlas.cast.sprites
         self.figures = summary(wires.costs.of(names))
 
-    def _take(self, wires: Wires) -> None:
-        self._wires, self._selection = wires, None
-        self._canvas.update()
-
     def _forget(self) -> None:
-        self.cancel()
-        self._asked, self._wires, self.figures = None, None, ""
+        self._selection, self.figures = None, ""
 
 
 LAYER = LayerKind(
@@ -144,5 +90,5 @@ LAYER = LayerKind(
     help="With shapes on, the triangles of each sprite, and the pixels and vertices they draw.",
     create=lambda canvas: MeshLayer(canvas).paint,
     on=True,
-    order=25,
+    order=35,
 )

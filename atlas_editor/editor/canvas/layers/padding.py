@@ -1,28 +1,48 @@
-"""The padding round each frame."""
+"""The padding round each frame, or round its mesh."""
+
+from functools import partial
 
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen
 
 from atlas_editor.editor import theme
 from atlas_editor.editor.canvas.layers import LayerKind
 from atlas_editor.editor.canvas.scene import Scene
+from atlas_editor.editor.canvas.wires import WireMaker, wire_maker_of
+
+_MOST_FRAMES, _MOST_MESHES = 500, 100
 
 
-def paint(painter: QPainter, scene: Scene, visible: QRectF) -> None:
-    share = scene.atlas.variant.layout.padding / 2
-    if share * painter.transform().m11() < 0.25:
+def paint(maker: WireMaker, painter: QPainter, scene: Scene, visible: QRectF) -> None:
+    share, wires = scene.atlas.variant.layout.padding / 2, maker.wires(scene)
+    if share * painter.transform().m11() < 0.25 or (scene.atlas.shapes and not wires):
         return
-    pen = QPen(theme.tint("#e06cff", 130), share)
-    pen.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
-    painter.setPen(pen)
-    out = share / 2
-    for rect in scene.rects(scene.within(visible, 500)):
-        painter.drawRect(rect.adjusted(-out, -out, out, out))
+    band = QPen(theme.tint("#e06cff", 130), share)
+    band.setJoinStyle(Qt.PenJoinStyle.MiterJoin)
+    painter.setPen(band)
+    regions, out = scene.within(visible, _MOST_MESHES if wires else _MOST_FRAMES), share / 2
+    for region, rect in zip(regions.tolist(), scene.rects(regions), strict=True):
+        if wires and (outline := wires.outlines.get(region)):
+            _paint_outside(painter, outline, share)
+        else:
+            painter.drawRect(rect.adjusted(-out, -out, out, out))
+
+
+def _paint_outside(painter: QPainter, outline: QPainterPath, width: float) -> None:
+    """A pen covers both sides of a line, so the inner side is clipped away."""
+    outside = QPainterPath(outline)
+    outside.addRect(outline.boundingRect().adjusted(-width, -width, width, width))
+    painter.save()
+    painter.setClipPath(outside)
+    pen = QPen(painter.pen().color(), 2 * width)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    painter.strokePath(outline, pen)
+    painter.restore()
 
 
 LAYER = LayerKind(
     title="Padding",
-    help="Each frame's half of the gap to its neighbours, once zoomed in.",
-    create=lambda canvas: paint,
+    help="Each sprite's half of the gap to its neighbours, once zoomed in.",
+    create=lambda canvas: partial(paint, wire_maker_of(canvas)),
     order=10,
 )

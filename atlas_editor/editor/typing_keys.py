@@ -1,0 +1,48 @@
+"""Sharing keys between the menus and the field that has the focus."""
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractSpinBox, QApplication, QComboBox, QLineEdit, QWidget
+
+Key = QKeySequence.StandardKey
+
+
+class UndoRouter(QObject):
+    """Qt gives a field every Undo. Here it gets only those for typing that is not yet entered."""
+
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._entered = ""
+        if isinstance(app := QApplication.instance(), QApplication):
+            app.focusChanged.connect(self._follow_focus)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not (isinstance(event, QKeyEvent) and (line := _line_of(watched))):
+            return False
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self._entered = line.text()
+        if event.type() != QEvent.Type.ShortcutOverride:
+            return False
+        # A field that never sees this event does not claim the key, which leaves it to the menu.
+        if event.matches(Key.Undo):
+            return not line.isUndoAvailable() or line.text() == self._entered
+        return event.matches(Key.Redo) and not line.isRedoAvailable()
+
+    def _follow_focus(self) -> None:
+        if (focus := QApplication.focusWidget()) and (line := _line_of(focus)):
+            self._entered = line.text()
+            focus.installEventFilter(self)
+
+
+def finish_typing() -> None:
+    """Enter what is being typed, so that a save or an export has it."""
+    if (focus := QApplication.focusWidget()) and (line := _line_of(focus)) and line.isModified():
+        focus.clearFocus()
+        focus.setFocus()
+
+
+def _line_of(widget: QObject) -> QLineEdit | None:
+    line = (
+        widget.findChild(QLineEdit) if isinstance(widget, QAbstractSpinBox | QComboBox) else widget
+    )
+    return line if isinstance(line, QLineEdit) else None
