@@ -38,7 +38,10 @@ class Format:
     merges: tuple[str, ...] = ()
     """Endings of files that the engine edits too, and whose edits `write` carries over."""
     notes: Callable[[Sheet], list[str]] = lambda sheet: []
-    """What the game must do, or do without, to draw this sheet. It does not read the pages."""
+    """What the game must do, or do without, to draw this sheet.
+
+    To save time it is given no pages, and only the frames that have an `original_size`.
+    """
 
 
 def format_named(name: str) -> Format:

@@ -1,6 +1,6 @@
 """From an atlas to the sheet that its format writes, refusing what the format cannot say."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
@@ -84,15 +84,20 @@ def notes(atlas: Atlas) -> list[str]:
         found.append("Some frames are light: the game must draw them with additive blending.")
     found += trace_notes(atlas.cast, atlas.variant)
     found += clip_notes([(sprite.image, sprite.rule) for sprite in sprites], atlas.cast.clips)
-    return found + list(format.notes(describe(atlas, ())))
+    resized = [sprite for sprite in sprites if sprite.original_size]
+    return found + list(format.notes(_sheet(atlas, (), resized)))
 
 
 def describe(atlas: Atlas, pages: Sequence[SheetPage]) -> Sheet:
+    return _sheet(atlas, pages, atlas.cast.sprites.values())
+
+
+def _sheet(atlas: Atlas, pages: Sequence[SheetPage], sprites: Iterable[Sprite]) -> Sheet:
     names = atlas.cast.export_names
     frames = (
-        frame_of(sprite, names[name], place, atlas.mesh(name))
-        for name, sprite in atlas.cast.sprites.items()
-        if (place := atlas.placement(name))
+        frame_of(sprite, names[sprite.name], place, atlas.mesh(sprite.name))
+        for sprite in sprites
+        if (place := atlas.placement(sprite.name))
     )
     clips = (
         replace(clip, frames=tuple(names[frame] for frame in clip.frames))

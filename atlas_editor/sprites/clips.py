@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any
 
@@ -76,8 +77,8 @@ def clip_notes(ruled: Sequence[_Ruled], clips: Iterable[Clip]) -> list[str]:
     for (stem, _), run in _runs(ruled).items():
         frames = [image for image, _ in run]
         # Where sizes vary freely, these are things of a kind and not frames.
-        alike = max(Counter(image.size for image in frames).values())
-        if 3 * alike >= 2 * len(frames) and (odd := _odd_one(frames)):
+        alike = max(Counter(image.pixels.shape for image in frames).values())
+        if 2 * len(frames) <= 3 * alike < 3 * len(frames) and (odd := _odd_one(frames)):
             mismatches.append((stem or _NAMELESS, f"is not a clip, as {odd}"))
     return [
         *_one_note(gaps, "Add the missing frames, or set clip = false."),
@@ -93,15 +94,16 @@ def _declared(ruled: Sequence[_Ruled]) -> dict[str, list[_Ruled]]:
     return declared
 
 
-def _numbered(image: SourceImage) -> re.Match[str] | None:
-    return _NUMBERED.fullmatch(split_extension(image.name)[0])
+@lru_cache(maxsize=2**15)
+def _numbered(name: str) -> re.Match[str] | None:
+    return _NUMBERED.fullmatch(split_extension(name)[0])
 
 
 def _runs(ruled: Sequence[_Ruled]) -> dict[tuple[str, str], list[_Ruled]]:
     """Numbered files of which no rule speaks, by what comes before their numbers."""
     runs: dict[tuple[str, str], list[_Ruled]] = {}
     for image, rule in ruled:
-        if rule.clip is None and (match := _numbered(image)):
+        if rule.clip is None and (match := _numbered(image.name)):
             runs.setdefault((match[1], match[2]), []).append((image, rule))
     return {key: run for key, run in runs.items() if len(run) >= _FEWEST_GUESSED_FRAMES}
 
@@ -125,7 +127,9 @@ def _gaps(frames: list[SourceImage]) -> Iterator[tuple[str, str]]:
     """Frames on either side of a missing number. Counting by twos or tens is no gap."""
     steps = [
         (int(after[3]) - int(before[3]), first.name, second.name)
-        for (first, before), (second, after) in pairwise((one, _numbered(one)) for one in frames)
+        for (first, before), (second, after) in pairwise(
+            (one, _numbered(one.name)) for one in frames
+        )
         if before and after and before[1] == after[1] and not first.holder
     ]
     usual = min((step for step, _, _ in steps if step > 0), default=1)
@@ -133,9 +137,9 @@ def _gaps(frames: list[SourceImage]) -> Iterator[tuple[str, str]]:
 
 
 def _odd_one(frames: list[SourceImage]) -> str | None:
-    sizes = Counter(image.size for image in frames)
-    if len(sizes) < 2:
+    if len({image.pixels.shape for image in frames}) < 2:
         return None
+    sizes = Counter(image.size for image in frames)
     usual = max(sizes, key=sizes.__getitem__)
     odd = next(image for image in frames if image.size != usual)
     like = next(image for image in frames if image.size == usual)
