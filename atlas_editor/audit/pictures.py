@@ -39,11 +39,12 @@ def thumbnail(atlas: Atlas, finding: Finding, side: int) -> Pixels:
     sprite = atlas.cast.sprites.get(finding.sprites[0])
     if sprite is None:
         return np.zeros((1, 1, 4), np.uint8)
-    step = max(1, min(sprite.kept.size) // (2 * side))
-    image = Image.fromarray(sprite.pixels[::step, ::step])
-    factor = min(1, side / max(image.size))
+    size = sprite.kept.size
+    across, down = (max(1, length // (2 * side)) for length in size)
+    image = Image.fromarray(np.ascontiguousarray(sprite.pixels[::down, ::across]))
+    factor = min(1, side / max(size))
     # A long bar would otherwise be too thin to see.
-    width, height = (max(round(length * factor), min(length, side // 5)) for length in image.size)
+    width, height = (max(round(length * factor), min(length, side // 5)) for length in size)
     return np.asarray(image.resize((width, height), Image.Resampling.BOX))
 
 

@@ -1,9 +1,15 @@
 """Showing text as text. Left alone, Qt takes a name such as <b>.png for markup."""
 
 import html
+import re
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QMessageBox, QWidget
+
+from atlas_editor.project.declaration import declarations
+from atlas_editor.project.settings import Settings
+
+_FLAG = re.compile(r"(?<= )--([a-z]+(?:-[a-z]+)*)(?=[.,]?(?:\s|$))")
 
 
 def label(text: str = "", tone: str = "", *, wrap: bool = False) -> QLabel:
@@ -25,12 +31,18 @@ def caption(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def without_flags(message: str) -> str:
+    """A message with its settings named as in the Inspector, and not as on the command line."""
+    labels = {setting.key: f"“{setting.label}”" for setting in declarations(Settings).values()}
+    return _FLAG.sub(lambda flag: labels.get(flag[1], flag[0]), message)
+
+
 def ask(parent: QWidget | None, text: str, *choices: str, details: str = "") -> str | None:
     """The choice made, or None for Cancel. With no choices, this only tells."""
     box = QMessageBox(parent)
     box.setWindowTitle("Atlas Editor")
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(text)
+    box.setText(without_flags(text))
     box.setDetailedText(details)
     buttons = [box.addButton(choice, QMessageBox.ButtonRole.AcceptRole) for choice in choices]
     standard = QMessageBox.StandardButton

@@ -42,7 +42,6 @@ def finish_typing() -> None:
 
 
 def _line_of(widget: QObject) -> QLineEdit | None:
-    line = (
-        widget.findChild(QLineEdit) if isinstance(widget, QAbstractSpinBox | QComboBox) else widget
-    )
+    boxed = isinstance(widget, QAbstractSpinBox | QComboBox)
+    line = widget.findChild(QLineEdit) if boxed else widget
     return line if isinstance(line, QLineEdit) else None

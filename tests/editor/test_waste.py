@@ -164,3 +164,10 @@ def test_the_pages_stay_in_view_when_a_fix_changes_their_shape(editor, panel):
     editor.settle()
     assert editor.canvas.visible_rect().contains(editor.canvas.bounds)
     assert editor.canvas.fitting_zoom(editor.canvas.bounds) < 1.5 * editor.canvas.zoom
+
+
+def test_select_all_singles_out_no_finding(editor, art):
+    editor.open(save(art, {"bar.png": bar(), **{f"{n}x.png": noise(4 + n, 9) for n in range(45)}}))
+    panel = audited(editor)
+    editor.press("Ctrl+A")
+    assert (listed(panel)[0], panel.chosen) == ("bar.png", None)

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
 
 from atlas_editor.editor import theme
 from atlas_editor.editor.canvas.boxes import boxes_within, smallest_at
@@ -55,7 +55,7 @@ def _levels(image: QImage) -> list[QImage]:
 class Marks:
     names: Sequence[str] = ()
     boxes: NDArray[np.int64] = field(default_factory=lambda: np.empty((0, 4), np.int64))
-    meshes: Mapping[int, list[QLineF]] = field(default_factory=dict)
+    meshes: Mapping[int, QPainterPath] = field(default_factory=dict)
     """The outline in the scene of each frame that has a mesh, by the frame's number."""
 
 
@@ -140,5 +140,5 @@ class FramesCanvas(Canvas):
         meshes = self.marks.meshes
         if rects := self._rects([number for number in numbers if number not in meshes]):
             painter.drawRects(rects)
-        if lines := [line for number in numbers for line in meshes.get(number, ())]:
-            painter.drawLines(lines)
+        for number in meshes.keys() & numbers:
+            painter.strokePath(meshes[number], painter.pen())

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from PySide6.QtCore import QSize
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QColorDialog,
@@ -80,6 +80,9 @@ class ViewBar(QToolBar):
         spring.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         self.addWidget(spring)
         self._zoom = label(tone="dim")
+        # At a fixed size, a new text does not lay the bar out again.
+        self._zoom.setFixedSize(self.fontMetrics().size(0, " 0,000% "))
+        self._zoom.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.addWidget(self._zoom)
         self.addAction(icon("frame"), "Frame the selection, or all pages (F)", canvas.frame_focus)
         canvas.moved.connect(self._show_zoom)

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QPainterPath
 
+from atlas_editor.editor.canvas.mesh_paths import mesh_paths
 from atlas_editor.editor.canvas.scene import Scene
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.pipeline.describe import frame_of
@@ -33,24 +34,8 @@ def _wires(scene: Scene, progress: Progress) -> Wires:
         name = region.sprite.name
         if not ((place := atlas.placement(name)) and (mesh := atlas.mesh(name))):
             continue
-        frame = frame_of(region.sprite, name, place)
-        points = [frame.page_point(*vertex) for vertex in mesh.vertices]
-        edges = {(one[side - 1], one[side]) for one in mesh.triangles for side in range(3)}
-        outline, inner = QPainterPath(), QPainterPath()
-        at = None
-        # In this order a ring's edges follow each other, so that each ring is one closed line.
-        for start, end in sorted(edges):
-            if (end, start) not in edges:
-                if start != at:
-                    outline.moveTo(*points[start])
-                outline.lineTo(*points[end])
-                at = end
-            elif start < end:
-                inner.moveTo(*points[start])
-                inner.lineTo(*points[end])
-        origin = scene.pages[place.page].topLeft()
-        wires.outlines[index] = outline.translated(origin)
-        wires.inner_edges[index] = inner.translated(origin)
+        frame, origin = frame_of(region.sprite, name, place), scene.pages[place.page].topLeft()
+        wires.outlines[index], wires.inner_edges[index] = mesh_paths(mesh, frame, origin)
     return wires
 
 

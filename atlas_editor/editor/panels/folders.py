@@ -9,6 +9,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLineEdit,
     QMenu,
+    QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QToolButton,
@@ -130,6 +131,9 @@ class _WithNotes(QStyledItemDelegate):
         narrowed = QStyleOptionViewItem(option)
         taken = painter.fontMetrics().horizontalAdvance(text) + 8 if text else 0
         narrowed.rect = whole.adjusted(0, 0, -taken, 0)  # type: ignore[attr-defined, unused-ignore]
+        if option.state & QStyle.StateFlag.State_Selected:  # type: ignore[attr-defined, unused-ignore]
+            painter.fillRect(whole, QColor(theme.SELECTED))
+            colour = theme.TEXT
         super().paint(painter, narrowed, index)
         painter.setPen(QColor(colour or theme.DIM))
         right = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter

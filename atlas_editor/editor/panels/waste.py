@@ -1,13 +1,12 @@
 """The audit's findings, each with its price and its fix."""
 
 import html
+from itertools import islice
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QPixmap
 from PySide6.QtWidgets import (
     QHBoxLayout,
     QPushButton,
-    QSizePolicy,
     QSplitter,
     QStackedWidget,
     QTextBrowser,
@@ -22,11 +21,13 @@ from atlas_editor.editor.images import thumbnail
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.panels import BOTTOM, DocumentPanel, PanelKind
 from atlas_editor.editor.properties import configured
-from atlas_editor.editor.text import ask, caption, label, tooltip
+from atlas_editor.editor.text import ask, caption
 from atlas_editor.editor.waste.auditor import Auditor, auditor_of
 from atlas_editor.editor.waste.preview import FixPreview
+from atlas_editor.editor.waste.selection import is_singled_out
 from atlas_editor.editor.waste.slice_all import slice_all
 from atlas_editor.editor.waste.table import FindingTable, offers_fix
+from atlas_editor.editor.widgets.two_lines import TwoLines
 from atlas_editor.editor.workspace import Workspace
 
 
@@ -41,9 +42,7 @@ class Waste(DocumentPanel):
         self._source_lane.done.connect(workspace.tell)
         self._source_lane.failed.connect(lambda error: workspace.tell(str(error)))
 
-        self.message = label(wrap=True)
-        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
-        self.message.setFixedHeight(2 * self.fontMetrics().height() + 2)
+        self.message = TwoLines()
         self.source_button = configured(QPushButton(self), visible=False)
         self.source_button.clicked.connect(self._edit_source)
         self.slice_button = configured(
@@ -104,7 +103,7 @@ class Waste(DocumentPanel):
         """The selection is the document's, so a click on the canvas chooses a row too."""
         selection = self.document.selection if self.document else frozenset()
         rows = enumerate(self.table.rows) if selection else ()
-        numbers = [number for number, f in rows if not selection.isdisjoint(f.sprites)][:1]
+        numbers = [*islice((number for number, f in rows if is_singled_out(f, selection)), 1)]
         before, self.chosen = self.chosen, self.table.rows[numbers[0]] if numbers else None
         if self.table.selected_rows() != [self.chosen]:
             self.table.select_numbers(numbers)
@@ -127,12 +126,7 @@ class Waste(DocumentPanel):
         ):
             summary = f"{summary} Pricing…" if audit and audit.findings else "Looking for waste…"
         text = chosen.message if chosen else (auditor.error if auditor else "") or summary
-        configured(self.message, text=text, toolTip=tooltip(text))
-        # What does not fit must be its end, and not its first line.
-        fits = self.message.heightForWidth(self.message.width()) <= self.message.height()
-        self.message.setAlignment(
-            Qt.AlignmentFlag.AlignVCenter if fits else Qt.AlignmentFlag.AlignTop
-        )
+        self.message.show_text(text)
         self.table.empty_text = "" if auditor else "Open a folder of sprites to see what it wastes."
         self.slice_button.setEnabled(bool(audit and audit.safe_slices))
         edit = chosen.source_edit if chosen else None

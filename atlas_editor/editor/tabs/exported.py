@@ -1,13 +1,12 @@
 """An exported atlas, shown as it was packed."""
 
-from collections import Counter
-from dataclasses import dataclass
 from pathlib import Path
 
-from PySide6.QtCore import QLineF, QPointF
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSizePolicy, QSplitter, QVBoxLayout
 
-from atlas_editor.editor.canvas.frames_canvas import Backdrop, FramesCanvas, Marks
+from atlas_editor.editor.canvas.frames_canvas import FramesCanvas, Marks
+from atlas_editor.editor.exported_view import Shown, details_of, heading_of, load_shown
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.properties import configured
 from atlas_editor.editor.tabs import Tab, TabKind
@@ -18,35 +17,18 @@ from atlas_editor.editor.watcher import Watcher
 from atlas_editor.editor.widgets.table import Column, Table
 from atlas_editor.editor.workspace import Workspace
 from atlas_editor.errors import AtlasError, summarise
-from atlas_editor.formats.sheet import Frame
-from atlas_editor.pipeline.atlas import BYTES_A_PIXEL
 from atlas_editor.pipeline.containers.exported_atlas import CONTAINER, as_it_was
-from atlas_editor.pipeline.exported import Exported, open_exported
 from atlas_editor.sources.order import natural_key
-from atlas_editor.sources.scan import Stamp, stamp_of
-from atlas_editor.wording import counted, memory
-from atlas_editor.workers import Progress
 
-_Row = tuple[int, Frame]
 _COLUMNS = (
     Column(
         "Sprite",
         lambda row: row[1].name,
         sort_key=lambda row: natural_key(row[1].name),
-        tip=lambda row: _details(row[1]),
+        tip=lambda row: details_of(row[1]),
     ),
     Column("Size", lambda row: str(row[1].canvas), 76, lambda row: row[1].canvas.area, True),
 )
-
-
-@dataclass(frozen=True, eq=False)
-class _Shown:
-    atlas: Exported
-    stamps: list[Stamp]
-    backdrop: Backdrop
-    marks: Marks
-    rows: list[_Row]
-    figures: str
 
 
 class ExportedTab(Tab):
@@ -58,7 +40,7 @@ class ExportedTab(Tab):
         self.heading, self.notes = label(tone="dim"), label(tone="warning", wrap=True)
         self.repack_button = _button("Repack", "Lay its sprites out afresh, and audit them.")
         self.unpack_button = _button("Unpack…", "Write each sprite to a PNG file.")
-        self._shown: _Shown | None = None
+        self._shown: Shown | None = None
         self._unpacking = UnpackFlow(workspace, self)
         self._lane, self._watcher = Lane(self), Watcher(self)
         self._arrange()
@@ -96,6 +78,7 @@ class ExportedTab(Tab):
         self.heading.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.notes.setContentsMargins(8, 0, 8, 4)
         self.notes.hide()
+        self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)
         column, bar, sides = QVBoxLayout(self), QHBoxLayout(), QSplitter(self)
         column.setContentsMargins(0, 0, 0, 0)
         column.setSpacing(0)
@@ -114,12 +97,12 @@ class ExportedTab(Tab):
 
     def _read(self) -> None:
         path, shown = self.path, self._shown
-        self._lane.submit(lambda progress: _load(path, shown, progress))
+        self._lane.submit(lambda progress: load_shown(path, shown, progress))
 
-    def _show(self, shown: _Shown) -> None:
+    def _show(self, shown: Shown) -> None:
         if shown is not self._shown:
             atlas = shown.atlas
-            self._replace(shown, _heading(atlas), summarise(atlas.notes))
+            self._replace(shown, heading_of(atlas), summarise(atlas.notes))
             self._watcher.watch(atlas.files)
 
     def _show_error(self, error: AtlasError) -> None:
@@ -127,7 +110,7 @@ class ExportedTab(Tab):
         self._replace(None, "This atlas cannot be read.", "")
         self._watcher.watch([self.path])
 
-    def _replace(self, shown: _Shown | None, heading: str, notes: str) -> None:
+    def _replace(self, shown: Shown | None, heading: str, notes: str) -> None:
         self._shown = shown
         self.canvas.show_frames(*((shown.backdrop, shown.marks) if shown else (None, Marks())))
         self.table.set_rows(shown.rows if shown else ())
@@ -149,75 +132,6 @@ class ExportedTab(Tab):
 
 def _button(text: str, help: str) -> QPushButton:
     return configured(QPushButton(text), toolTip=tooltip(help), enabled=False)
-
-
-def _load(path: Path, before: _Shown | None, progress: Progress) -> _Shown:
-    if before and before.stamps == [stamp_of(stamp.path) for stamp in before.stamps]:
-        return before
-    atlas = open_exported(path, progress)
-    stamps, frames = [stamp_of(str(file)) for file in atlas.files], atlas.sheet.frames
-    backdrop = Backdrop([page[None] for page in atlas.pages], atlas.sheet.premultiplied)
-    marks = Marks(
-        [frame.name for frame in frames],
-        backdrop.boxes([(frame.page, frame.on_page) for frame in frames]),
-        {
-            number: _outline(frame, backdrop.places[frame.page].topLeft())
-            for number, frame in enumerate(frames)
-            if frame.mesh
-        },
-    )
-    rows = sorted(enumerate(frames), key=lambda row: natural_key(row[1].name))
-    return _Shown(atlas, stamps, backdrop, marks, rows, _figures(atlas))
-
-
-def _outline(frame: Frame, origin: QPointF) -> list[QLineF]:
-    """The edges that only one triangle has."""
-    assert frame.mesh
-    points = [origin + QPointF(*frame.page_point(*vertex)) for vertex in frame.mesh.vertices]
-    sides = (pair for a, b, c in frame.mesh.triangles for pair in ((a, b), (b, c), (c, a)))
-    edges = Counter((min(pair), max(pair)) for pair in sides)
-    return [QLineF(points[a], points[b]) for (a, b), count in edges.items() if count == 1]
-
-
-def _heading(atlas: Exported) -> str:
-    sheet = atlas.sheet
-    parts = (
-        f"{atlas.title}, as it was packed",
-        f"scale {sheet.scale:g}" if sheet.scale != 1 else "",
-        "premultiplied" if sheet.premultiplied else "",
-        counted(len(sheet.clips), "clip") if sheet.clips else "",
-    )
-    return "  ·  ".join(filter(None, parts))
-
-
-def _figures(atlas: Exported) -> str:
-    sheet = atlas.sheet
-    area = sum(page.size.area for page in sheet.pages)
-    framed = sum(box.size.area for _, box in {(one.page, one.on_page) for one in sheet.frames})
-    pixels = sum(
-        page.size.area * len(kinds) for page, kinds in zip(sheet.pages, atlas.pages, strict=True)
-    )
-    parts = (
-        counted(len(sheet.frames), "sprite"),
-        counted(len(sheet.pages), "page"),
-        # The boxes of nested meshes overlap.
-        "" if any(frame.mesh for frame in sheet.frames) else f"{framed / area:.1%} filled",
-        f"{memory(pixels * BYTES_A_PIXEL)} on the GPU",
-    )
-    return "   ·   ".join(filter(None, parts))
-
-
-def _details(frame: Frame) -> str:
-    lines = (
-        frame.name,
-        f"Page {frame.page}, at {frame.x}, {frame.y}{', turned' if frame.rotated else ''}",
-        frame.trimmed and f"Trimmed to {frame.kept.size}",
-        frame.original_size and f"Drawn at {frame.original_size}",
-        frame.pivot and f"Pivot {frame.pivot.x:g}, {frame.pivot.y:g}",
-        frame.borders and f"Borders {list(frame.borders)}",
-        frame.mesh and f"A mesh of {counted(len(frame.mesh.triangles), 'triangle')}",
-    )
-    return "\n".join(line for line in lines if line)
 
 
 TAB = TabKind(

@@ -1,18 +1,17 @@
-"""One line that says what is wrong, and takes no room otherwise."""
+"""A strip that says what is wrong, and takes no room otherwise."""
 
 from collections.abc import Callable
 
-from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton, QSizePolicy
+from PySide6.QtWidgets import QFrame, QHBoxLayout, QPushButton
 
-from atlas_editor.editor.text import label, tooltip
+from atlas_editor.editor.widgets.two_lines import TwoLines
 
 
 class Banner(QFrame):
     def __init__(self, button: str, pressed: Callable[[], object]) -> None:
         super().__init__()
         self.setStyleSheet("Banner { background: #4a2729; }")
-        self.message = label()
-        self.message.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.message = TwoLines()
         more = QPushButton(button)
         more.clicked.connect(lambda: pressed())
         row = QHBoxLayout(self)
@@ -22,6 +21,5 @@ class Banner(QFrame):
         self.hide()
 
     def show_text(self, text: str) -> None:
-        self.message.setText(text)
-        self.message.setToolTip(tooltip(text))
+        self.message.show_text(text)
         self.setVisible(bool(text))

@@ -12,6 +12,7 @@ from atlas_editor.editor import theme
 from atlas_editor.editor.canvas.layers import LayerKind
 from atlas_editor.editor.canvas.scene import Scene
 from atlas_editor.editor.waste.auditor import auditor_of
+from atlas_editor.editor.waste.selection import is_singled_out
 
 if TYPE_CHECKING:
     from atlas_editor.editor.canvas.atlas_canvas import AtlasCanvas
@@ -24,15 +25,21 @@ class WasteLayer:
     def __init__(self, canvas: "AtlasCanvas") -> None:
         self._document, self._auditor = canvas.document, auditor_of(canvas.document)
         self._auditor.changed.connect(canvas.update)
-        self._drawn_for: object = None
+        self._outlined_for: object = None
+        self._hatched_for: frozenset[str] | None = None
         self._outlined = np.empty(0, np.intp)
         self._hatched = QPainterPath()
 
     def __call__(self, painter: QPainter, scene: Scene, visible: QRectF) -> None:
-        if (state := (scene, self._auditor.findings, self._document.selection)) != self._drawn_for:
-            self._drawn_for = state
-            self._arrange(scene)
-        painter.setPen(theme.hairline(theme.WARNING, 2))
+        findings, selection = self._auditor.findings, self._document.selection
+        if (scene, findings) != self._outlined_for:
+            self._outlined_for, self._hatched_for = (scene, findings), None
+            self._outlined = scene.regions_of(name for f in findings for name in f.targets)
+        if selection is not self._hatched_for:
+            self._hatched_for = selection
+            self._hatch(scene)
+        # From afar, thick lines would bury small sprites.
+        painter.setPen(theme.hairline(theme.WARNING, 2 if painter.transform().m11() > 0.2 else 1))
         if rects := scene.rects(scene.within(visible, _MOST_OUTLINED, self._outlined)):
             painter.drawRects(rects)
         # On screen, so that the hatching is as fine at any zoom.
@@ -43,12 +50,11 @@ class WasteLayer:
             hatched, QBrush(theme.tint(theme.WARNING, 255), Qt.BrushStyle.BDiagPattern)
         )
 
-    def _arrange(self, scene: Scene) -> None:
+    def _hatch(self, scene: Scene) -> None:
         findings, selection = self._auditor.findings, self._document.selection
-        self._outlined = scene.regions_of(name for finding in findings for name in finding.targets)
         self._hatched = QPainterPath()
         self._hatched.setFillRule(Qt.FillRule.WindingFill)
-        chosen = (f for f in findings if not selection.isdisjoint(f.sprites))
+        chosen = (f for f in findings if is_singled_out(f, selection))
         marks = (mark for finding in chosen for mark in highlights(scene.atlas, finding))
         for mark in islice(marks, _MOST_HATCHED):
             for part in mark.hatched:
