@@ -2,15 +2,14 @@
 
 from collections.abc import Callable, Hashable
 
-from PySide6.QtCore import QPointF, QRectF, QSizeF, Qt
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QResizeEvent
 
 from atlas_editor.audit.finding import Finding
 from atlas_editor.editor import theme
 from atlas_editor.editor.canvas.canvas import paint_tag
 from atlas_editor.editor.images import to_image
-from atlas_editor.editor.widgets.handles import GRIP, HandleCanvas
-from atlas_editor.editor.widgets.stretch import paint_sliced
+from atlas_editor.editor.widgets.stretch import CornerCanvas, paint_sliced
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.sprites.sprite import Sprite
 
@@ -21,7 +20,7 @@ _LONGEST_ASPECT = 8
 _STACKED_FROM_ASPECT = 3
 
 
-class FixPreview(HandleCanvas):
+class FixPreview(CornerCanvas):
     def __init__(self) -> None:
         super().__init__()
         self.original, self.target = QRectF(), QRectF()
@@ -64,14 +63,10 @@ class FixPreview(HandleCanvas):
             at = self.to_screen(rect).topLeft()
             painter.drawText(QPointF(max(at.x(), 4), max(at.y() - 3, 12)), title)
         if len(self._drawings) > 1:
-            corner = self.to_screen(self.target).bottomRight()
-            painter.fillRect(QRectF(corner - QPointF(4, 4), QSizeF(8, 8)), QColor(theme.ACCENT))
+            self.paint_corner(painter)
             if self.held:
+                corner = self.to_screen(self.target).bottomRight()
                 paint_tag(painter, f"{self.target.width():.0f}×{self.target.height():.0f}", corner)
-
-    def handle_at(self, point: QPointF) -> tuple[Hashable, Qt.CursorShape] | None:
-        near = (point - self.target.bottomRight()).manhattanLength() * self.zoom <= 2 * GRIP
-        return ("corner", Qt.CursorShape.SizeFDiagCursor) if near else None
 
     def drag(self, handle: Hashable, point: QPointF) -> None:
         size = point - self.target.topLeft()

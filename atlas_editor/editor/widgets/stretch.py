@@ -30,10 +30,26 @@ def paint_sliced(painter: QPainter, image: QImage, borders: Borders, target: QRe
             painter.drawImage(piece, image, source)
 
 
-class StretchPreview(HandleCanvas):
+class CornerCanvas(HandleCanvas):
+    """A rectangle, `target`, with a handle at its lower right corner."""
+
     def __init__(self) -> None:
         super().__init__()
-        self.image, self.borders, self.target = QImage(), NO_BORDERS, QRectF()
+        self.target = QRectF()
+
+    def paint_corner(self, painter: QPainter) -> None:
+        corner = self.to_screen(self.target).bottomRight()
+        painter.fillRect(QRectF(corner - QPointF(4, 4), QSizeF(8, 8)), QColor(theme.ACCENT))
+
+    def handle_at(self, point: QPointF) -> tuple[Hashable, Qt.CursorShape] | None:
+        near = (point - self.target.bottomRight()).manhattanLength() * self.zoom <= 2 * GRIP
+        return ("corner", Qt.CursorShape.SizeFDiagCursor) if near else None
+
+
+class StretchPreview(CornerCanvas):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image, self.borders = QImage(), NO_BORDERS
         self.setToolTip("Drag the corner to stretch the sprite as the game would.")
 
     def show_image(self, image: QImage) -> None:
@@ -52,16 +68,11 @@ class StretchPreview(HandleCanvas):
 
     def paint_screen(self, painter: QPainter) -> None:
         if not self.image.isNull():
-            corner = self.to_screen(self.target).bottomRight()
-            painter.fillRect(QRectF(corner - QPointF(4, 4), QSizeF(8, 8)), QColor(theme.ACCENT))
+            self.paint_corner(painter)
             painter.setPen(QColor(theme.DIM))
             painter.drawText(
                 6, 13, f"Stretched to {self.target.width():.0f}×{self.target.height():.0f}"
             )
-
-    def handle_at(self, point: QPointF) -> tuple[Hashable, Qt.CursorShape] | None:
-        near = (point - self.target.bottomRight()).manhattanLength() * self.zoom <= 2 * GRIP
-        return ("corner", Qt.CursorShape.SizeFDiagCursor) if near else None
 
     def drag(self, handle: Hashable, point: QPointF) -> None:
         self.target = QRectF(0, 0, max(1, round(point.x())), max(1, round(point.y())))
