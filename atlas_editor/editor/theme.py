@@ -33,7 +33,7 @@ QPushButton {{ background: {RAISED}; border: none; border-radius: 3px; padding: 
 QPushButton:hover {{ background: #484c54; }}
 QPushButton:default, QPushButton:checked {{ background: {SELECTED}; }}
 QPushButton:disabled {{ background: #303237; }}
-QCheckBox::indicator:unchecked, QMenu::indicator:unchecked {{
+QCheckBox::indicator:unchecked {{
     width: 12px; height: 12px; background: {BASE}; border: 1px solid #5a5f69; border-radius: 2px;
 }}
 QMenu {{ border: 1px solid #4d515a; padding: 3px 0; }}
