@@ -89,6 +89,8 @@ def apply_theme(app: QApplication) -> None:
     for one in (role.Text, role.WindowText, role.ButtonText, role.PlaceholderText):
         palette.setColor(QPalette.ColorGroup.Disabled, one, QColor(DISABLED))
     palette.setColor(QPalette.ColorGroup.Disabled, role.Button, QColor(BASE))
+    # Disabled text is embossed with this colour.
+    palette.setColor(QPalette.ColorGroup.Disabled, role.Light, QColor(WINDOW))
     app.setPalette(palette)
     app.setStyleSheet(_STYLE)
 
