@@ -1,6 +1,5 @@
 """An audit from start to end."""
 
-import threading
 from dataclasses import replace
 
 from atlas_editor.audit.finding import Finding
@@ -28,7 +27,6 @@ _KEPT = Section(
 def audit_files(spec: AtlasSpec, progress: Progress = silent) -> Audit:
     """Audit an atlas's first format and scale, for callers that have loaded nothing."""
     memo = Memo()
-    warm_up()
     atlas = build_from_files(spec, memo, progress)
     if unread := (*atlas.inputs.problems, *atlas.cast.problems):
         raise AtlasError(summarise([problem.message for problem in unread]))
@@ -56,15 +54,6 @@ def find_waste(atlas: Atlas, memo: Memo, trials: Trials, progress: Progress = si
 def all_kinds() -> list[str]:
     own = [name.replace("_", "-") for name in module_names("atlas_editor.audit.kinds")]
     return own + [kind for module in modules(_EXTENSIONS) for kind in getattr(module, "KINDS", ())]
-
-
-def warm_up() -> None:
-    """Start loading the audit's kernel, so that it happens beside the decoding."""
-
-    def load() -> None:
-        import atlas_editor.audit.profile_kernel  # noqa: F401
-
-    threading.Thread(target=load, name="audit kernel").start()
 
 
 def _estimate(finding: Finding, atlas: Atlas, trials: Trials) -> int:
