@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from atlas_editor.editor.right_of_way import give_way, ui_first
+from atlas_editor.editor.right_of_way import give_way, stand_back, ui_first
 from atlas_editor.errors import AtlasError
 from atlas_editor.workers import Progress
 
@@ -71,6 +71,7 @@ class Lane(QObject):
             self._thread.join()
 
     def _serve(self) -> None:
+        stand_back()
         while True:
             with self._lock:
                 waiting, self._waiting = self._waiting, None

@@ -5,6 +5,7 @@ take it and keep it for a turn, which stretches a paint of 5 ms to 200. So while
 at work, workers wait at their next report of progress, and turns are short for those that cannot.
 """
 
+import os
 import sys
 import threading
 import time
@@ -15,6 +16,7 @@ from PySide6.QtCore import QEvent, QObject
 from PySide6.QtWidgets import QWidget
 
 _TURN_SECONDS, _SHORT_TURN_SECONDS = 0.0005, 0.00002
+_NICENESS = 10
 # A dialog may open inside a handler, and the work behind it must go on.
 _LONGEST_SECONDS = 0.1
 
@@ -38,6 +40,13 @@ def ui_first() -> Iterator[None]:
     finally:
         sys.setswitchinterval(turn)
         _free.set()
+
+
+def stand_back() -> None:
+    """Give this thread, and those that it starts, less claim to a core than the UI thread has."""
+    # Only Linux keeps a priority for each thread. The other systems favour the window themselves.
+    if sys.platform == "linux":
+        os.nice(_NICENESS)
 
 
 def give_way() -> None:
