@@ -45,7 +45,9 @@ class Holdings:
         asked = revision, spec.sources, spec.overlay, spec.exclude, spec.rules, spec.settings.scale
         with self._lock:
             if self._inputs is None or revision is None or asked != self._found_for:
-                self._inputs = self._load(find_files(spec), revision is not None, progress)
+                self._inputs = self._load(
+                    find_files(spec, progress), revision is not None, progress
+                )
                 self._found_for = asked
             return self._inputs
 

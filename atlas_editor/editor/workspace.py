@@ -15,6 +15,7 @@ from atlas_editor.editor.holdings import image_store
 from atlas_editor.editor.jobs import Lane, close_lanes
 from atlas_editor.editor.properties import configured
 from atlas_editor.editor.recovery import Recovery
+from atlas_editor.editor.right_of_way import ui_first
 from atlas_editor.editor.tabs import Tab, tab_kinds
 from atlas_editor.editor.text import ask
 from atlas_editor.errors import AtlasError
@@ -74,7 +75,8 @@ class Workspace(QObject):
                 self.activate(tab)
             else:
                 kind = next(kind for kind in tab_kinds() if kind.accepts(path))
-                self.add(*kind.open(self, path))
+                with ui_first():
+                    self.add(*kind.open(self, path))
         except AtlasError as error:
             self.tell(str(error))
             return

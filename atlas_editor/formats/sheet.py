@@ -86,9 +86,6 @@ class Sheet:
     def by_name(self) -> Mapping[str, Frame]:
         return {frame.name: frame for frame in self.frames}
 
-    def is_additive(self, clip: Clip) -> bool:
-        return all(self.by_name[name].additive for name in clip.frames)
-
     @property
     def premultiplied(self) -> bool:
         return self.settings.alpha == "premultiply"

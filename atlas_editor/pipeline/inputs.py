@@ -36,10 +36,10 @@ class Inputs:
     """The files that the sources refer to, such as an atlas's pages."""
 
 
-def find_files(spec: AtlasSpec) -> list[SourceFile]:
+def find_files(spec: AtlasSpec, progress: Progress = silent) -> list[SourceFile]:
     files: dict[str, SourceFile] = {}
     for source in spec.sources:
-        for file in scan(source, spec.exclude):
+        for file in scan(source, spec.exclude, progress):
             if (other := files.setdefault(file.name, file)).stamp != file.stamp:
                 raise AtlasError(
                     f'{other.path} and {file.path} would both be named "{file.name}". '
@@ -47,7 +47,7 @@ def find_files(spec: AtlasSpec) -> list[SourceFile]:
                 )
         check_count(len(files), source)
     for overlay in spec.overlay:
-        files.update((file.name, file) for file in scan(overlay, spec.exclude))
+        files.update((file.name, file) for file in scan(overlay, spec.exclude, progress))
     return [_with_rule(files[name], spec) for name in sorted(files, key=natural_key)]
 
 

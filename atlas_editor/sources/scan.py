@@ -13,7 +13,9 @@ from atlas_editor.errors import AtlasError
 from atlas_editor.limits import MAX_SPRITES
 from atlas_editor.project import manifest
 from atlas_editor.project.rules import NO_RULE, Rule, matcher
+from atlas_editor.workers import Progress, silent
 
+_STEP = "Scanning"
 IMAGE_SUFFIXES = (
     ".png", ".apng", ".jpg", ".jpeg", ".webp", ".bmp", ".tga", ".tif", ".tiff", ".gif", ".psd",
     ".svg",
@@ -59,7 +61,9 @@ def stamp_of(path: str) -> Stamp:
     return Stamp(path, status.st_size, (status.st_mtime_ns, status.st_ctime_ns, status.st_ino))
 
 
-def scan(source: Path, exclude: tuple[str, ...] = ()) -> list[SourceFile]:
+def scan(
+    source: Path, exclude: tuple[str, ...] = (), progress: Progress = silent
+) -> list[SourceFile]:
     """The images of a folder, in no order, or a file by itself.
 
     Hidden files are passed over, and so are the pages of our own exports.
@@ -74,6 +78,7 @@ def scan(source: Path, exclude: tuple[str, ...] = ()) -> list[SourceFile]:
     exported: set[str] = set()
     excluded = matcher(exclude)
     for name, path in _walk(source, exclude):
+        progress(_STEP, 0, 0)
         if name.endswith(manifest.SUFFIX):
             record = manifest.read_manifest(Path(path)) or manifest.Manifest()
             folder = name[: name.rfind("/") + 1]
@@ -83,7 +88,10 @@ def scan(source: Path, exclude: tuple[str, ...] = ()) -> list[SourceFile]:
         elif is_image(name) and not excluded(name):
             images.append((name, path))
             check_count(len(images) - len(exported), source)
-    files = (_source_file(name, path, name in described) for name, path in images)
+    files: list[SourceFile] = []
+    for name, path in images:
+        progress(_STEP, len(files), len(images))
+        files.append(_source_file(name, path, name in described))
     return [file for file in files if file.name not in exported]
 
 

@@ -3,7 +3,7 @@
 import threading
 import time
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
@@ -93,8 +93,16 @@ class Store(Generic[K, V]):
             self._collect(everything)
 
     def listing(self) -> list[Resource[K]]:
+        return list(self.resources())
+
+    def resources(self) -> Iterator[Resource[K]]:
+        """The listing line by line. Loads go on meanwhile."""
         with self._lock:
-            return [_resource(key, entry) for key, entry in self._entries.items()]
+            entries = self._entries.copy()
+        for key, entry in entries.items():
+            with self._lock:
+                resource = _resource(key, entry)
+            yield resource
 
     def _fill(self, key: K, entry: _Entry[V]) -> V:
         started = time.perf_counter()

@@ -33,6 +33,7 @@ def choose_shapes(
     counts = [_QUAD] * len(regions)
     upgrades = []
     for index, options in enumerate(outlines):
+        progress("Meshing", 0, 0)
         if options:
             users = len(regions[index].sprites)
             ladder = _ladder(options, kept.get(index))

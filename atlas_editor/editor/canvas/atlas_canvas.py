@@ -77,15 +77,11 @@ class AtlasCanvas(Canvas):
         if not (scene := self.scene) or not scene.pages:
             painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._excuse())
             return
-        for number, (page, size) in enumerate(zip(scene.pages, scene.atlas.pages, strict=True)):
-            rect, text = self.to_screen(page), f"Page {number}  ·  {size}"
-            fits = len(scene.pages) == 1 or rect.width() > 150
-            if fits and rect.intersects(QRectF(self.rect())):
-                painter.drawText(rect.topLeft() + QPointF(0, -3), text)
+        self.paint_page_captions(painter, scene.pages)
         if self._hover:
             region = scene.atlas.cast.regions[self._hover[0]]
             same = f"  ·  and {len(region.sprites) - 1} identical" if region.sprites[1:] else ""
-            paint_tag(painter, f"{region.sprite.name}  ·  {region.size}{same}", self._hover[1])
+            paint_tag(painter, f"{self.hovered_name}  ·  {region.size}{same}", self._hover[1])
 
     def hovered(self, point: QPointF | None) -> None:
         before, self._hover = self._hover, None

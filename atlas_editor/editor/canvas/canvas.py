@@ -1,6 +1,7 @@
 """A view that zooms and pans over a scene measured in pixels."""
 
 import functools
+from collections.abc import Sequence
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import (
@@ -23,6 +24,7 @@ from atlas_editor.editor import theme
 MOST_ZOOM = 64.0
 _WHEEL_STEP = 1.25
 _MARGIN = 26
+_CAPTION_WIDTH = 150
 _BANDING = Qt.KeyboardModifier.ShiftModifier | Qt.KeyboardModifier.ControlModifier
 
 
@@ -121,6 +123,16 @@ class Canvas(QWidget):
         area = self.to_screen(rect).intersected(QRectF(self.rect()))
         painter.fillRect(area, QBrush(QColor(colour)) if colour else _checks())
         painter.restore()
+
+    def paint_page_captions(self, painter: QPainter, pages: Sequence[QRectF]) -> None:
+        """Each page's number and size above it, where there is room. For `paint_screen`."""
+        visible = self.visible_rect()
+        for number, page in enumerate(pages):
+            if (len(pages) == 1 or page.width() * self.zoom > _CAPTION_WIDTH) and page.intersects(
+                visible
+            ):
+                text = f"Page {number}  ·  {page.width():.0f}×{page.height():.0f}"
+                painter.drawText(self.to_screen(page).topLeft() + QPointF(0, -3), text)
 
     def _move(self, zoom: float, offset: QPointF) -> None:
         self.zoom, self.offset, self._untouched = zoom, offset, False

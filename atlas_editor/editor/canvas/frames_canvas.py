@@ -104,12 +104,7 @@ class FramesCanvas(Canvas):
             flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
             painter.drawText(self.rect().adjusted(40, 0, -40, 0), flags, self.excuse)
             return
-        for number, size in enumerate(self.backdrop.sizes):
-            rect = self.to_screen(self.backdrop.places[number])
-            if len(self.backdrop.sizes) == 1:
-                painter.drawText(rect.topLeft() + QPointF(0, -3), str(size))
-            elif rect.width() > 150:
-                painter.drawText(rect.topLeft() + QPointF(0, -3), f"Page {number}  ·  {size}")
+        self.paint_page_captions(painter, self.backdrop.places)
         if self._hover:
             number, at = self._hover
             size = Size(*self.marks.boxes[number, 2:].tolist())

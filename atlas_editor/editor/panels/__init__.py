@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QVBoxLayout, QWidget
 
 from atlas_editor.discovery import modules
 from atlas_editor.editor.document import AtlasDocument
+from atlas_editor.editor.right_of_way import ui_first
 from atlas_editor.editor.workspace import Workspace
 
 LEFT = Qt.DockWidgetArea.LeftDockWidgetArea
@@ -72,7 +73,8 @@ class DocumentPanel(QWidget):
     def _touch(self) -> None:
         self._stale = not self._in_front
         if self._in_front:
-            self.refresh()
+            with ui_first():
+                self.refresh()
 
 
 def _signals(document: AtlasDocument) -> list[SignalInstance]:

@@ -8,6 +8,7 @@ from atlas_editor.editor import theme
 from atlas_editor.editor.document import Packed
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.panels import BOTTOM, DocumentPanel, PanelKind
+from atlas_editor.editor.text import without_flags
 from atlas_editor.editor.widgets.table import Column, Table
 from atlas_editor.editor.workspace import Workspace
 from atlas_editor.pipeline.describe import notes
@@ -24,7 +25,7 @@ class Problems(DocumentPanel):
         super().__init__(workspace)
         colours = {"Error": theme.ERROR, "Note": theme.DIM}
         kind = Column("Kind", lambda line: line.kind, 56, colour=lambda line: colours[line.kind])
-        message = Column("Message", lambda line: line.text.replace("\n", " "))
+        message = Column("Message", lambda line: without_flags(line.text).replace("\n", " "))
         self.table = Table(
             [kind, message], row_height=36, empty="Nothing stands in the way of an export."
         )

@@ -13,6 +13,7 @@ from atlas_editor.editor.workspace import Workspace
 from atlas_editor.sources.scan import SourceFile
 from atlas_editor.sources.store import Resource
 from atlas_editor.wording import counted, memory
+from atlas_editor.workers import Progress
 
 _MB = 2**20
 _COLUMNS = (
@@ -66,7 +67,15 @@ class Resources(DocumentPanel):
         if not self.in_front:
             return
         store, known = self.workspace.store, self._listing
-        self.lane.submit(lambda progress: known if (now := store.listing()) == known else now)
+
+        def job(progress: Progress) -> list[Resource[SourceFile]]:
+            listing = []
+            for resource in store.resources():
+                progress("Listing", 0, 0)
+                listing.append(resource)
+            return known if listing == known else listing
+
+        self.lane.submit(job)
 
     def _show(self, listing: list[Resource[SourceFile]]) -> None:
         if listing is not self._listing:

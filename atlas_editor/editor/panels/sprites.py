@@ -45,6 +45,7 @@ class SpriteList(DocumentPanel):
             colour=lambda image: theme.DIM,
         )
         self.table = Table([name, size], row_height=22)
+        self.table.setTextElideMode(Qt.TextElideMode.ElideLeft)
         self.table.chosen.connect(self._choose)
         self.table.reordered.connect(self._mark)
         self.table.activated.connect(self._frame)
