@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QStackedWidget, QTabBar, QTabWidget, QToolButton
 
 from atlas_editor.editor import theme
+from atlas_editor.editor.canvas.canvas import Canvas
 from atlas_editor.editor.icons import icon
 from atlas_editor.editor.properties import configured
 from atlas_editor.editor.tabs import Tab
@@ -20,6 +21,8 @@ class TabArea(QStackedWidget):
             Welcome(workspace),
             configured(QTabWidget(), documentMode=True, movable=True),
         )
+        # Qt sets much up at its first use. Done here, that is no stall once the window shows.
+        Canvas().grab()
         self.addWidget(self.welcome)
         self.addWidget(self.tabs)
         self.tabs.currentChanged.connect(self._activate)

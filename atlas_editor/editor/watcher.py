@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 # A batch ends after this much quiet, or at the latest after the longer time.
 _QUIET_MS, _LONGEST_BATCH_MS = 20, 400
 _RETRY_SECONDS = 1
+_FIRST_PAINT_SECONDS = 0.15
 
 
 class Watcher(QObject):
@@ -46,6 +47,8 @@ class Watcher(QObject):
             thread.join()
 
     def _run(self, folders: set[Path], recursive: bool, stop: threading.Event) -> None:
+        # Setting a watch up holds the GIL, so it waits until the new tab has been painted.
+        stop.wait(_FIRST_PAINT_SECONDS)
         while not stop.is_set():
             try:
                 self._follow(folders, recursive, stop)
