@@ -8,6 +8,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel
 
 from atlas_editor import Rule, preview
+from atlas_editor.editor.jobs import Lane
 from atlas_editor.project.reading import read_project
 from atlas_editor.project.settings import HEURISTICS
 from tests.support.art import noise, save, stretched
@@ -248,7 +249,8 @@ def test_returning_to_a_folder_decodes_nothing(opened, art):
 
 
 def test_long_work_can_be_cancelled(opened):
-    results, status, lane = [], opened.window.status, opened.document.lane
+    results, status, lane = [], opened.window.status, Lane(opened.window)
+    opened.workspace.track(lane)
     lane.done.connect(results.append)
 
     def endless(progress):
