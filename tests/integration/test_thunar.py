@@ -16,8 +16,8 @@ ICONS_AT = ((210, 128), (285, 128))
 
 
 def preview(desktop, thunar, name, at):
-    """The editor's window once it shows the folder. A window that appears can swallow a click."""
-    desktop.xdotool("key", "Escape", "windowactivate", thunar)
+    """The editor's window once it shows the folder. None if the menu was not there yet."""
+    desktop.xdotool("key", "Escape", "windowraise", thunar, "windowactivate", thunar)
     desktop.xdotool("sleep", 1, "mousemove", "--window", thunar, *at, "click", 3, "sleep", 1)
     if not desktop.windows("^Thunar"):
         return None

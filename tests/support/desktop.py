@@ -32,8 +32,16 @@ class Desktop(ExitStack):
         self.variables = {key: value for key, value in variables.items() if key not in unwanted}
 
     def __enter__(self):
+        # Without -noreset, the server restarts when xdotool leaves, and drops a starting openbox.
         server = self.start(
-            "Xvfb", "-displayfd", "1", "-screen", "0", "1400x800x24", stdout=subprocess.PIPE
+            "Xvfb",
+            "-noreset",
+            "-displayfd",
+            "1",
+            "-screen",
+            "0",
+            "1400x800x24",
+            stdout=subprocess.PIPE,
         )
         self.variables["DISPLAY"] = ":" + server.stdout.readline().decode().strip()
         self.start("openbox")
