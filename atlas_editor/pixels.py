@@ -2,6 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL import Image
 
 from atlas_editor.geometry import Orientation, Size
 
@@ -18,6 +19,12 @@ def size_of(pixels: Pixels) -> Size:
 
 def blank(size: Size) -> Pixels:
     return np.zeros((size.height, size.width, 4), np.uint8)
+
+
+def from_image(image: Image.Image) -> Pixels:
+    """A read-only copy of a Pillow image that has 8 bits a channel."""
+    rgba = image if image.mode == "RGBA" else image.convert("RGBA")
+    return np.frombuffer(rgba.tobytes(), np.uint8).reshape(image.height, image.width, 4)
 
 
 def as_words(pixels: Pixels) -> Words:

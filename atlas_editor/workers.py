@@ -44,9 +44,8 @@ def parallel_map(
     failures: dict[int, BaseException] = {}
     weights = [weight(item) for item in items] if weight else [1.0] * len(items)
     light = [index for index, one in enumerate(weights) if one < 1]
-    heavy = sorted(range(len(items)), key=weights.__getitem__, reverse=True)[
-        : len(items) - len(light)
-    ]
+    heavy = [index for index, one in enumerate(weights) if one >= 1]
+    heavy.sort(key=weights.__getitem__, reverse=True)
     shared = iter(heavy)
 
     def drain(waiting: Iterator[int]) -> None:

@@ -14,7 +14,7 @@ from PIL import Image, ImageOps, UnidentifiedImageError
 from atlas_editor.errors import AtlasError
 from atlas_editor.geometry import Size
 from atlas_editor.limits import MAX_SIDE, MAX_SPRITES
-from atlas_editor.pixels import Pixels
+from atlas_editor.pixels import Pixels, from_image
 from atlas_editor.project.rules import Rule
 from atlas_editor.sources import png
 from atlas_editor.sources.image import SourceImage
@@ -90,9 +90,7 @@ def rgba_pixels(image: Image.Image) -> Pixels:
         image = Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
     elif image.mode == "F":
         image = Image.fromarray((np.asarray(image).clip(0, 1) * 255 + 0.5).astype(np.uint8))
-    if image.mode != "RGBA":
-        image = image.convert("RGBA")
-    return np.frombuffer(image.tobytes(), np.uint8).reshape(image.height, image.width, 4)
+    return from_image(image)
 
 
 def _animation(image: Image.Image, data: bytes) -> list[tuple[Pixels, float]]:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.geometry import Size
-from atlas_editor.pixels import Pixels
+from atlas_editor.pixels import Pixels, from_image
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _DEPTH_AT = 24
@@ -52,8 +52,7 @@ def plain_pixels(data: bytes) -> Pixels | None:
         return None
     # Wrapped again without compression, the rows leave Pillow only their filters to undo.
     image = Image.frombytes(mode, (width, height), deflate.zlib_compress(rows, 0), "zip", mode)
-    rgba = image if mode == "RGBA" else image.convert("RGBA")
-    return np.frombuffer(rgba.tobytes(), np.uint8).reshape(height, width, 4)
+    return from_image(image)
 
 
 def _pixel_data(data: bytes) -> tuple[bytes, bool]:
