@@ -3,10 +3,7 @@
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from atlas_editor.kernel_cache import ensure_kernel_cache
-
 __version__ = "0.1.0"
-ensure_kernel_cache()
 
 if TYPE_CHECKING:
     from atlas_editor.api import audit_atlas, pack, preview

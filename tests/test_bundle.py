@@ -28,6 +28,9 @@ class Bundle:
         system = ("SYSTEMROOT", "USERPROFILE", "TEMP", "TMP")
         self.variables = {key: os.environ[key] for key in system if key in os.environ}
         self.variables |= {"HOME": str(home), "PATH": str(home / "nothing")}
+        if sys.platform == "win32":
+            # There the user's cache does not follow HOME.
+            self.variables["NUMBA_CACHE_DIR"] = str(home / "kernels")
 
     def run(self, *words, cwd=None, **variables):
         command, variables = [self.program, *words], self.variables | variables
@@ -45,13 +48,18 @@ def contents(folder):
     return {path.name: path.read_bytes() for path in Path(folder).iterdir()}
 
 
+def kernels_in(folder):
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*.kernel")}
+
+
 def test_it_exports_as_the_library_does_and_compiles_only_once(bundle, tmp_path):
     source = bundle.folder / "sample/ui"
     bundle.run("pack", source, "-o", tmp_path / "first")
-    log = bundle.run("pack", source, "-o", "second", cwd=tmp_path, NUMBA_DEBUG_CACHE="1")
-    assert "[cache] data loaded" in log
-    assert "[cache] data saved" not in log
-    assert not list(bundle.folder.rglob("*.nbi"))
+    compiled = kernels_in(bundle.folder.parent)
+    bundle.run("pack", source, "-o", "second", cwd=tmp_path)
+    assert compiled
+    assert kernels_in(bundle.folder.parent) == compiled
+    assert not kernels_in(bundle.folder)
     atlas_editor.pack(source, tmp_path / "library")
     assert contents(tmp_path / "second") == contents(tmp_path / "library")
 

@@ -3,38 +3,37 @@
 from typing import Any
 
 import numpy as np
-from numba import njit, types
 
-_FRAME = types.Array(types.uint32, 2, "C", readonly=True)
+from atlas_editor.kernels import inline, kernel
+
 # numba widens every sum to 64 bits. Narrowing each again lets a loop take many pixels at a time.
 _SHORT = np.uint16
 
 
-@njit(inline="always")
+@inline
 def _times(value: Any, factor: Any) -> Any:
     """value × factor / 255, rounded."""
     product = _SHORT(_SHORT(value) * _SHORT(factor) + 128)
     return np.uint8(_SHORT(product + (product >> 8)) >> 8)
 
 
-@njit(inline="always")
+@inline
 def _plus(first: Any, second: Any) -> Any:
     return np.uint8(first + min(second, np.uint8(255 - first)))
 
 
-@njit(
-    types.void(_FRAME, types.uint8[:, ::1], types.int64, types.int64, types.boolean),
-    nogil=True,
-    cache=True,
-)
 def paint(frame: Any, screen: Any, x: int, y: int, additive: bool) -> None:
     """The frame has a word for each pixel, and the screen four bytes."""
+    _paint(frame, screen, x, y, additive, np.empty((2, frame.shape[1]), np.uint32))
+
+
+@kernel("void(const u4[:, ::1], u1[:, ::1], i8, i8, b1, u4[:, ::1])")
+def _paint(frame: Any, screen: Any, x: int, y: int, additive: bool, rows: Any) -> None:
     left, right = max(x, 0), min(x + frame.shape[1], screen.shape[1] // 4)
     if right <= left:
         return
     # With a row's alpha spread over all four channels first, every byte is treated alike.
-    colour_words = np.empty(right - left, np.uint32)
-    alpha_words = np.empty(right - left, np.uint32)
+    colour_words, alpha_words = rows[0], rows[1]
     colours, alphas = colour_words.view(np.uint8), alpha_words.view(np.uint8)
     for row in range(max(y, 0), min(y + len(frame), len(screen))):
         front, back = frame[row - y, left - x : right - x], screen[row, 4 * left : 4 * right]

@@ -4,18 +4,24 @@ import math
 from typing import Any
 
 import numpy as np
-from numba import njit
+
+from atlas_editor.kernels import inline, kernel
 
 _STEP = 1 / 120
-_DRAWS_QUADS = "void(f4[:, :, ::1], f4[:, ::1], i8[:, ::1], f4[::1], f4[:, ::1])"
+_DRAWS_QUADS = "f4[:, :, ::1], f4[:, ::1], i8[:, ::1], f4[::1], f4[:, ::1]"
 _REAL = np.float32
 _ZERO, _HALF, _ONE, _FULL = _REAL(0), _REAL(0.5), _REAL(1), _REAL(255)
 
 
-@njit("f8[:, ::1](f8[:, ::1], f8[::1], f8, f8)", nogil=True, cache=True)
 def fly(starts: Any, ages: Any, gravity_x: float, gravity_y: float) -> Any:
     """Leapfrog from birth at a fixed step. It is exact while the pull is constant."""
     places = np.empty((2, len(ages)))
+    _fly(starts, ages, gravity_x, gravity_y, places)
+    return places
+
+
+@kernel("void(f8[:, ::1], f8[::1], f8, f8, f8[:, ::1])")
+def _fly(starts: Any, ages: Any, gravity_x: float, gravity_y: float, places: Any) -> None:
     for index in range(len(ages)):
         x, y, speed_x, speed_y, radial, tangential = starts[index]
         rest = ages[index]
@@ -28,22 +34,21 @@ def fly(starts: Any, ages: Any, gravity_x: float, gravity_y: float) -> Any:
             x, y = x + speed_x * step / 2, y + speed_y * step / 2
             rest -= step
         places[0, index], places[1, index] = x, y
-    return places
 
 
-@njit(inline="always")
+@inline
 def _covered(distance: Any, half: Any) -> Any:
     """How much of a pixel lies within `half` of a centre line."""
     return max(min(half + _HALF - abs(distance), half + half, _ONE), _ZERO)
 
 
-@njit(inline="always")
+@inline
 def _span(centre: Any, reach: Any, length: int) -> tuple[int, int]:
     first = min(max(math.floor(centre - reach), 0), length)
     return first, max(min(math.ceil(centre + reach), length), first)
 
 
-@njit(inline="always")
+@inline
 def _texel(distance: Any, half: Any, texels: int) -> Any:
     """The texel before a point of a quad, and how far the point is towards the next."""
     last = _REAL(texels - 1)
@@ -51,28 +56,28 @@ def _texel(distance: Any, half: Any, texels: int) -> Any:
     return int(place), place - _REAL(int(place))
 
 
-@njit(inline="always")
+@inline
 def _mixed(first: Any, second: Any, part: Any) -> Any:
     return first + (second - first) * part
 
 
-@njit(inline="always")
+@inline
 def _beside(texels: Any, at: Any, across: Any) -> Any:
     return _mixed(texels[at], texels[at + np.uint64(4)], across)
 
 
-@njit(inline="always")
+@inline
 def _sample(texels: Any, upper: Any, lower: Any, plane: int, across: Any, down: Any) -> Any:
     top = _beside(texels, upper + np.uint64(plane), across)
     return _mixed(top, _beside(texels, lower + np.uint64(plane), across), down)
 
 
-@njit(inline="always")
+@inline
 def _weight(terms: Any, colour: Any, alpha: Any, behind: Any) -> Any:
     return terms[0] + terms[1] * colour + terms[2] * alpha + terms[3] * behind
 
 
-@njit(_DRAWS_QUADS, nogil=True, cache=True, error_model="numpy")
+@kernel(f"void({_DRAWS_QUADS})", error_model="numpy")
 def splat(image: Any, quads: Any, levels: Any, texels: Any, blend: Any) -> None:
     """Blend textured quads onto an image, as a GPU does.
 
@@ -114,14 +119,18 @@ def splat(image: Any, quads: Any, levels: Any, texels: Any, blend: Any) -> None:
                 image[3, row, column] += (_ONE - image[3, row, column]) * (_ONE - shows) * cover
 
 
-@njit(_DRAWS_QUADS, nogil=True, cache=True, error_model="numpy")
 def shine(image: Any, quads: Any, levels: Any, texels: Any, blend: Any) -> None:
     """`splat` for upright quads that only add light, which is most effects, several times faster.
 
     The texture is stretched across first, so that the loop over a row's pixels vectorises.
     """
-    constant, by_alpha = blend[0, 0], blend[0, 2]
     wide = np.empty((4, levels[:, 2].max() + 1, image.shape[2]), np.float32)
+    _shine(image, quads, levels, texels, blend, wide)
+
+
+@kernel(f"void({_DRAWS_QUADS}, f4[:, :, ::1])", error_model="numpy")
+def _shine(image: Any, quads: Any, levels: Any, texels: Any, blend: Any, wide: Any) -> None:
+    constant, by_alpha = blend[0, 0], blend[0, 2]
     for index in range(len(quads)):
         x, y, half_x, half_y, _, _, tint_red, tint_green, tint_blue, tint_alpha = quads[index]
         start, width, height = levels[index]
@@ -147,13 +156,18 @@ def shine(image: Any, quads: Any, levels: Any, texels: Any, blend: Any) -> None:
                     image[plane, row, at] += light * strength * cover
 
 
-@njit("u1[:, :, ::1](f4[:, :, ::1])", nogil=True, cache=True)
 def straighten(image: Any) -> Any:
     """Straight RGBA that, over black, gives back the image's colour to the byte.
 
     Alpha is what the particles hide, or the brightest channel if that is more.
     """
     pixels = np.zeros((image.shape[1], image.shape[2], 4), np.uint8)
+    _straighten(image, pixels)
+    return pixels
+
+
+@kernel("void(f4[:, :, ::1], u1[:, :, ::1])")
+def _straighten(image: Any, pixels: Any) -> None:
     for row in range(image.shape[1]):
         for column in range(image.shape[2]):
             red = int(min(image[0, row, column], _ONE) * _FULL + _HALF)
@@ -167,4 +181,3 @@ def straighten(image: Any) -> Any:
                 pixels[row, column, 1] = int(_REAL(green) * gain + _HALF)
                 pixels[row, column, 2] = int(_REAL(blue) * gain + _HALF)
                 pixels[row, column, 3] = alpha
-    return pixels

@@ -1,25 +1,19 @@
 """One pass over a sprite that tells every kind of finding whether to look closer."""
 
 import numpy as np
-from numba import njit, types
 from numpy.typing import NDArray
 
+from atlas_editor.kernels import kernel
 from atlas_editor.pixels import Words
 
 CELLS = 4
 HASH, STEP = range(2)
 
 _Longs = NDArray[np.int64]
-_ANY_WORDS = types.Array(types.uint32, 2, "A", readonly=True)
-_TABLE = types.int64[:, ::1]
 _MIX = -7046029254386353131
 
 
-@njit(
-    types.UniTuple(types.int64, 3)(_ANY_WORDS, _TABLE, _TABLE, _TABLE, _TABLE),
-    nogil=True,
-    cache=True,
-)
+@kernel("UniTuple(i8, 3)(const u4[:, :], i8[:, ::1], i8[:, ::1], i8[:, ::1], i8[:, ::1])")
 def scan(
     frame: Words, columns: _Longs, rows: _Longs, cells: _Longs, above: _Longs
 ) -> tuple[int, int, int]:
@@ -68,7 +62,7 @@ def scan(
     return visible, opaque, mixture
 
 
-@njit(types.UniTuple(types.int64, 6)(_TABLE, types.int64), nogil=True, cache=True)
+@kernel("UniTuple(i8, 6)(i8[:, ::1], i8)")
 def summarise(lines: _Longs, calm_step: int) -> tuple[int, int, int, int, int, int]:
     """The fields of an `Axis`. It overwrites the steps."""
     count = lines.shape[1]

@@ -65,7 +65,7 @@ def main() -> None:
 
 def tune_interpreter() -> None:
     """For our own process. The Python API leaves its host's interpreter alone."""
-    # Loading numpy and numba makes many objects and no garbage: collecting often only costs time.
+    # Loading makes many objects and no garbage: collecting often only costs time.
     gc.set_threshold(200_000, 20, 20)
     # Nothing here gains from BLAS's threads, and they spin on the cores that decoding needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -10,26 +10,26 @@ the tree is never cleared, and a pile of triangles on one spot costs no more tha
 """
 
 import numpy as np
-from numba import njit
 
+from atlas_editor.kernels import inline, kernel
 from atlas_editor.lightmap.arrays import Floats, Ints, Points
 
 # Triangles that reach into each other by less than this share of an edge only touch.
 _TOUCH = 1e-5
 
 
-@njit(inline="always")
+@inline
 def _cross(first: complex, second: complex) -> float:
     return first.real * second.imag - first.imag * second.real
 
 
-@njit(inline="always")
+@inline
 def _box(a: complex, b: complex, c: complex) -> tuple[float, float, float, float]:
     left, right = min(a.real, b.real, c.real), max(a.real, b.real, c.real)
     return left, min(a.imag, b.imag, c.imag), right, max(a.imag, b.imag, c.imag)
 
 
-@njit(nogil=True, cache=True)
+@kernel("b1(c16, c16, c16, c16, c16, c16)")
 def _outside(a: complex, b: complex, c: complex, p: complex, q: complex, r: complex) -> bool:
     """Whether triangle pqr lies beyond an edge of triangle abc. Both wind positively."""
     for _ in range(3):
@@ -41,7 +41,7 @@ def _outside(a: complex, b: complex, c: complex, p: complex, q: complex, r: comp
     return False
 
 
-@njit(nogil=True, cache=True)
+@kernel("b1(c16, c16, c16, c16[::1], f8[:, ::1], i8[::1], i8[::1])")
 def _overlaps(
     a: complex, b: complex, c: complex, flat: Points, boxes: Floats, marks: Ints, at_leaf: Ints
 ) -> bool:
@@ -68,7 +68,7 @@ def _overlaps(
     return False
 
 
-@njit(nogil=True, cache=True)
+@kernel("void(c16, c16, c16, i8, i8, f8[:, ::1], i8[::1])")
 def _insert(
     a: complex, b: complex, c: complex, node: int, chart: int, boxes: Floats, marks: Ints
 ) -> None:
@@ -82,7 +82,6 @@ def _insert(
         node >>= 1
 
 
-@njit(f"i8[::1](c16[::1], b1{', i8[::1]' * 9})", nogil=True, cache=True)
 def grow(
     flat: Points,
     may_turn: bool,
@@ -100,10 +99,31 @@ def grow(
 
     `at_leaf` is the inverse of `ranks`, lengthened to a power of two.
     """
-    boxes, marks = np.empty((2 * len(at_leaf), 4)), np.empty(2 * len(at_leaf), np.int64)
-    owners, refused = np.empty(len(seeds), np.int64), np.empty(len(seeds), np.int64)
-    queue = np.empty(len(seeds), np.int64)
-    marks[:], owners[:], refused[:] = -1, -1, -1
+    boxes, marks = np.empty((2 * len(at_leaf), 4)), np.full(2 * len(at_leaf), -1, np.int64)
+    scratch = np.full((3, len(seeds)), -1, np.int64)
+    graph = seeds, units, members, member_starts, link_starts, near, far
+    _grow(flat, may_turn, *graph, ranks, at_leaf, boxes, marks, scratch)
+    return scratch[0]
+
+
+@kernel(f"void(c16[::1], b1{', i8[::1]' * 9}, f8[:, ::1], i8[::1], i8[:, ::1])")
+def _grow(
+    flat: Points,
+    may_turn: bool,
+    seeds: Ints,
+    units: Ints,
+    members: Ints,
+    member_starts: Ints,
+    link_starts: Ints,
+    near: Ints,
+    far: Ints,
+    ranks: Ints,
+    at_leaf: Ints,
+    boxes: Floats,
+    marks: Ints,
+    scratch: Ints,
+) -> None:
+    owners, refused, queue = scratch[0], scratch[1], scratch[2]
     for seed in seeds:
         if owners[seed] >= 0:
             continue
@@ -144,4 +164,3 @@ def grow(
                 else:
                     owners[unit], queue[queued] = seed, unit
                     queued += 1
-    return owners

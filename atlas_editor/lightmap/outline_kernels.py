@@ -3,9 +3,9 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from atlas_editor.kernels import kernel
 from atlas_editor.lightmap.arrays import Ints, Points
 
 MARGIN = 0.004
@@ -14,14 +14,18 @@ MARGIN = 0.004
 _MOST_TURNS = 180
 
 
-@njit("c16[::1](c16[::1], i8[::1])", nogil=True, cache=True)
 def box_turns(points: Points, starts: Ints) -> Points:
     """The turn that gives each run of points, sorted by x and then y, its smallest and widest box.
 
     One side of that box lies along an edge of the convex hull.
     """
     turns = np.empty(len(starts) - 1, np.complex128)
-    hull = np.empty(2 * len(points) + 1, np.complex128)
+    _box_turns(points, starts, turns, np.empty(2 * len(points) + 1, np.complex128))
+    return turns
+
+
+@kernel("void(c16[::1], i8[::1], c16[::1], c16[::1])")
+def _box_turns(points: Points, starts: Ints, turns: Points, hull: Points) -> None:
     for chart in range(len(turns)):
         first, count = starts[chart], starts[chart + 1] - starts[chart]
         size, floor = 0, 1
@@ -48,10 +52,9 @@ def box_turns(points: Points, starts: Ints) -> Points:
             if (right - left) * (bottom - top) < least * (1 - 1e-6):
                 least = (right - left) * (bottom - top)
                 turns[chart] = turn if right - left >= bottom - top else turn * 1j
-    return turns
 
 
-@njit("void(c16[:, ::1], i8[::1], f8, i8[:, ::1], u1[::1])", nogil=True, cache=True)
+@kernel("void(c16[:, ::1], i8[::1], f8, i8[:, ::1], u1[::1])")
 def touch_texels(
     outlines: Points, starts: Ints, scale: float, sizes: Ints, cells: NDArray[np.uint8]
 ) -> None:

@@ -3,18 +3,25 @@
 import math
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from atlas_editor.kernels import kernel
 from atlas_editor.lightmap.arrays import Points
 
 
-@njit("void(c16[:, ::1], c16, f8, i4[:, ::1])", nogil=True, cache=True)
 def draw_indices(
     triangles: Points, origin: complex, zoom: float, pixels: NDArray[np.int32]
 ) -> None:
     """Write each triangle's index to the pixels whose centres it covers."""
+    _draw(triangles, origin.real, origin.imag, zoom, pixels)
+
+
+@kernel("void(c16[:, ::1], f8, f8, f8, i4[:, ::1])")
+def _draw(
+    triangles: Points, origin_x: float, origin_y: float, zoom: float, pixels: NDArray[np.int32]
+) -> None:
     height, width = pixels.shape
+    origin = complex(origin_x, origin_y)
     for index in range(len(triangles)):
         a = (triangles[index, 0] - origin) * zoom - (0.5 + 0.5j)
         b = (triangles[index, 1] - origin) * zoom - (0.5 + 0.5j)

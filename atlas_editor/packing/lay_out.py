@@ -22,7 +22,7 @@ def lay_out(
     lattice = Lattice(settings)
     if settings.grid:
         return lay_out_grid(items, lattice)
-    # Imported late, like every module with kernels: loading numba takes a quarter of a second.
+    # Each way is imported when it is used, since an unchanged export needs neither.
     nested = None
     if settings.nest and items and (kept_pages or any(item.mask for item in items)):
         from atlas_editor.packing.nesting import nest

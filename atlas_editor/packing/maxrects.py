@@ -1,5 +1,6 @@
-"""One MaxRects pass over one page, in cells."""
+"""MaxRects passes over one page, in cells."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,7 +8,7 @@ from numpy.typing import NDArray
 
 from atlas_editor.geometry import Size
 from atlas_editor.packing import maxrects_kernels as kernels
-from atlas_editor.packing.maxrects_kernels import HEIGHT, SMALLEST, WIDTH, Ints
+from atlas_editor.packing.maxrects_kernels import HEIGHT, SMALLEST, TRY_QUEUE, WIDTH, Ints
 from atlas_editor.packing.model import Heuristic
 
 
@@ -54,18 +55,30 @@ class Fit:
 
 def fill_page(queue: Queue, room: Size, heuristic: Heuristic, *, give_up: bool = False) -> Fit:
     """With `give_up`, the first item that does not fit ends the pass, and nothing counts."""
-    items = len(queue.rows)
-    capacity = 2 * items + 64
-    while True:
-        space = np.empty((4, capacity, 4), np.int32)
-        space[kernels.FREE, 0] = 0, 0, *room
-        rects, older = np.zeros((2, items, 4), np.int32)
-        newest = np.zeros((4, max(room) + 1), np.int32)
-        extent = np.array([1, 0, 0, 0, 0, 0], np.int64)
-        count = kernels.fill(
-            queue.rows, *room, int(heuristic), give_up, space, rects, newest, older, extent
-        )
-        if count >= 0:
-            _, right, bottom, widest, tallest, area = extent.tolist()
-            return Fit(queue, rects, count, Size(right, bottom), Size(widest, tallest), area)
-        capacity *= 4
+    return Passes([queue], max(room)).first(np.array([[0, heuristic, *room]]), give_up)[1]
+
+
+class Passes:
+    """Passes over the same items in several orders, on pages with no side past `longest` cells."""
+
+    def __init__(self, queues: Sequence[Queue], longest: int) -> None:
+        self._queues, self._longest = queues, longest
+        self._rows = np.array([queue.rows for queue in queues])
+        self._space = np.empty((4, 2 * len(queues[0].rows) + 64, 4), np.int32)
+
+    def first(self, tries: NDArray[np.int64], give_up: bool = True) -> tuple[int, Fit]:
+        """The first try that places anything, or else the last, and what it placed.
+
+        A try is a queue's number, a heuristic, a width and a height.
+        """
+        while True:
+            lists = np.zeros((2, self._rows.shape[1], 4), np.int32)
+            newest, extent = np.zeros((4, self._longest + 1), np.int32), np.zeros(6, np.int64)
+            at, count = kernels.fill_first(
+                self._rows, tries, give_up, self._space, lists, newest, extent
+            )
+            if count >= 0:
+                _, right, bottom, widest, tallest, area = extent.tolist()
+                queue, used = self._queues[tries[at, TRY_QUEUE]], Size(right, bottom)
+                return at, Fit(queue, lists[0], count, used, Size(widest, tallest), area)
+            self._space = np.empty((4, 4 * self._space.shape[1], 4), np.int32)

@@ -5,19 +5,22 @@ lists, and return -1 when a list is full, for the caller to try again with more 
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from atlas_editor.kernels import inline, kernel
 
 Ints = NDArray[np.int32]
 
 FREE, PIECES, TOUCHING, SAVED = range(4)
 # Columns of an item. SMALLEST is the shortest side among it and all items after it.
 WIDTH, HEIGHT, TURNS, GROUP, PIN_X, PIN_Y, SMALLEST = range(7)
+# Columns of a try.
+TRY_QUEUE, TRY_HEURISTIC, TRY_WIDTH, TRY_HEIGHT = range(4)
 SHORT_SIDE, LONG_SIDE, AREA, BOTTOM_LEFT, CONTACT_POINT = range(5)
 _WORST = 1 << 62
 
 
-@njit(inline="always")
+@inline
 def put(rects: Ints, row: int, left: int, top: int, right: int, bottom: int) -> None:
     rects[row, 0] = left
     rects[row, 1] = top
@@ -25,7 +28,7 @@ def put(rects: Ints, row: int, left: int, top: int, right: int, bottom: int) -> 
     rects[row, 3] = bottom
 
 
-@njit("b1(i4[:, ::1], i8, i8, i8, i8, i8, i8)", nogil=True, cache=True)
+@kernel("b1(i4[:, ::1], i8, i8, i8, i8, i8, i8)")
 def any_holds(
     rects: Ints, first: int, end: int, left: int, top: int, right: int, bottom: int
 ) -> bool:
@@ -40,7 +43,7 @@ def any_holds(
     return False
 
 
-@njit("i8(i4[:, :, ::1], i8, i8, i8, i8, i8, i8)", nogil=True, cache=True)
+@kernel("i8(i4[:, :, ::1], i8, i8, i8, i8, i8, i8)")
 def cut(
     space: Ints, count: int, left: int, top: int, right: int, bottom: int, thinnest: int
 ) -> int:
@@ -87,7 +90,7 @@ def cut(
     return count
 
 
-@njit("i8(i4[:, ::1], i4[:, ::1], i4[:, ::1], i8, i8, i8, i8)", nogil=True, cache=True)
+@kernel("i8(i4[:, ::1], i4[:, ::1], i4[:, ::1], i8, i8, i8, i8)")
 def _contact(
     placed: Ints, newest: Ints, older: Ints, left: int, top: int, right: int, bottom: int
 ) -> int:
@@ -110,7 +113,7 @@ def _contact(
     return length
 
 
-@njit("i8(i4[:, ::1], i8, i4[:, ::1], i8)", nogil=True, cache=True)
+@kernel("i8(i4[:, ::1], i8, i4[:, ::1], i8)")
 def _keep_thick(rects: Ints, count: int, target: Ints, thinnest: int) -> int:
     """Copy the rectangles that are at least so thick, and count them."""
     kept = 0
@@ -122,7 +125,7 @@ def _keep_thick(rects: Ints, count: int, target: Ints, thinnest: int) -> int:
     return kept
 
 
-@njit("i8(i4[:, ::1], i8[::1])", nogil=True, cache=True)
+@kernel("i8(i4[:, ::1], i8[::1])")
 def _measure(placed: Ints, extent: NDArray[np.int64]) -> int:
     count = 0
     for row in range(len(placed)):
@@ -136,10 +139,8 @@ def _measure(placed: Ints, extent: NDArray[np.int64]) -> int:
     return count
 
 
-@njit(
-    "i8(i4[:, ::1], i8, i8, i8, b1, i4[:, :, ::1], i4[:, ::1], i4[:, ::1], i4[:, ::1], i8[::1])",
-    nogil=True,
-    cache=True,
+@kernel(
+    "i8(i4[:, ::1], i8, i8, i8, b1, i4[:, :, ::1], i4[:, ::1], i4[:, ::1], i4[:, ::1], i8[::1])"
 )
 def fill(
     items: Ints,
@@ -220,3 +221,37 @@ def fill(
                     placed[member, side] = 0
     extent[0] = count
     return _measure(placed, extent)
+
+
+@kernel(
+    "UniTuple(i8, 2)(i4[:, :, ::1], i8[:, ::1], b1, i4[:, :, ::1], i4[:, :, ::1], i4[:, ::1], "
+    "i8[::1])"
+)
+def fill_first(
+    queues: Ints,
+    tries: NDArray[np.int64],
+    give_up: bool,
+    space: Ints,
+    lists: Ints,
+    newest: Ints,
+    extent: NDArray[np.int64],
+) -> tuple[int, int]:
+    """`fill` an empty page for each try until one places anything. Gives that try and its count.
+
+    `lists` holds the placed rectangles, and then their links.
+    """
+    count = 0
+    for at in range(len(tries)):
+        queue, heuristic = queues[tries[at, TRY_QUEUE]], tries[at, TRY_HEURISTIC]
+        width, height = tries[at, TRY_WIDTH], tries[at, TRY_HEIGHT]
+        placed, older = lists[0], lists[1]
+        put(space[FREE], 0, 0, 0, width, height)
+        extent[0] = 1
+        count = fill(queue, width, height, heuristic, give_up, space, placed, newest, older, extent)
+        if count:
+            return at, count
+        for item in range(len(placed)):
+            for side in range(4):
+                newest[side, placed[item, side]] = 0
+                placed[item, side] = 0
+    return len(tries) - 1, count

@@ -9,6 +9,7 @@ from atlas_editor.geometry import Rect, Size
 from atlas_editor.packing import maxrects_kernels as kernels
 from atlas_editor.packing.maxrects_kernels import FREE, HEIGHT, WIDTH, Ints
 from atlas_editor.packing.model import Heuristic
+from atlas_editor.packing.release_kernel import release
 
 
 class MaxRectsPage:
@@ -59,8 +60,6 @@ class MaxRectsPage:
         self._keep(rect)
 
     def remove(self, rect: Rect) -> None:
-        from atlas_editor.packing.release_kernel import release
-
         row, last = self._row_of.pop(rect), len(self._row_of)
         if row != last:
             self._used[row] = self._used[last]

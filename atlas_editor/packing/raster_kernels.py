@@ -7,8 +7,9 @@ and rows that have no room for the mask's largest square are skipped by a count.
 """
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from atlas_editor.kernels import kernel
 
 Ints = NDArray[np.int32]
 Longs = NDArray[np.int64]
@@ -21,7 +22,7 @@ _ONE, _ALL = np.uint64(1), ~np.uint64(0)
 _WORST = 1 << 62
 
 
-@njit("void(u1[::1], i8, i8, i8, u1[::1], i4[::1], i8[::1])", nogil=True, cache=True)
+@kernel("void(u1[::1], i8, i8, i8, u1[::1], i4[::1], i8[::1])")
 def _measure(
     cells: Bytes, width: int, height: int, gap: int, sides: Bytes, reach: Ints, moments: Longs
 ) -> None:
@@ -51,11 +52,7 @@ def _measure(
     moments[0], moments[1], moments[2] = area, sum_x, sum_y
 
 
-@njit(
-    "b1(u1[::1], i4[:, ::1], i8, u1[::1], i4[::1], i4[:, :, ::1], i8[::1], i8[:, ::1])",
-    nogil=True,
-    cache=True,
-)
+@kernel("b1(u1[::1], i4[:, ::1], i8, u1[::1], i4[::1], i4[:, :, ::1], i8[::1], i8[:, ::1])")
 def cover(
     cells: Bytes,
     sizes: Ints,
@@ -115,7 +112,7 @@ def cover(
     return True
 
 
-@njit("void(i4[:, ::1], i8, i8, i8, i4[:, ::1])", nogil=True, cache=True)
+@kernel("void(i4[:, ::1], i8, i8, i8, i4[:, ::1])")
 def _orient(squares: Ints, width: int, height: int, orientation: int, target: Ints) -> None:
     turns = orientation & 3
     flip_x, flip_y = (turns >= 2) != (orientation >= 4), turns == 1 or turns == 2
@@ -126,7 +123,7 @@ def _orient(squares: Ints, width: int, height: int, orientation: int, target: In
         target[row, 2] = level
 
 
-@njit("i8(u8[:, :, ::1], i4[:, ::1], i4[:, ::1], i8, i8, i8, i8, i8[::1])", nogil=True, cache=True)
+@kernel("i8(u8[:, :, ::1], i4[:, ::1], i4[:, ::1], i8, i8, i8, i8, i8[::1])")
 def _find(
     free: Bits,
     open_words: Ints,
@@ -182,7 +179,7 @@ def _find(
     return -1
 
 
-@njit("void(u8[:, :, ::1], i4[:, ::1], i4[:, ::1], i8, i8, i8, i8)", nogil=True, cache=True)
+@kernel("void(u8[:, :, ::1], i4[:, ::1], i4[:, ::1], i8, i8, i8, i8)")
 def _take(
     free: Bits, open_words: Ints, squares: Ints, x: int, y: int, width: int, height: int
 ) -> None:
@@ -207,11 +204,9 @@ def _take(
                     open_words[level, row] -= not low
 
 
-@njit(
+@kernel(
     "void(u8[:, :, ::1], i4[:, ::1], i8, i4[:, ::1], i4[:, ::1], i8[::1], i8[:, ::1], i8[::1], "
-    "i4[:, ::1], b1, b1, i8, i8[::1], i4[:, ::1], i4[:, ::1])",
-    nogil=True,
-    cache=True,
+    "i4[:, ::1], b1, b1, i8, i8[::1], i4[:, ::1], i4[:, ::1])"
 )
 def fill(
     free: Bits,

@@ -1,11 +1,10 @@
 """Giving a rectangle back to a MaxRects page."""
 
-from numba import njit
-
+from atlas_editor.kernels import kernel
 from atlas_editor.packing.maxrects_kernels import FREE, Ints, any_holds, cut, put
 
 
-@njit("i8(i4[:, :, ::1], i8, i8, i4[:, ::1], i4[:, ::1], i8, i8, i8, i8)", nogil=True, cache=True)
+@kernel("i8(i4[:, :, ::1], i8, i8, i4[:, ::1], i4[:, ::1], i8, i8, i8, i8)")
 def release(
     space: Ints,
     width: int,

@@ -8,6 +8,8 @@ import numpy as np
 
 from atlas_editor.geometry import Rect, Size, round_up
 from atlas_editor.packing.model import Mask, Placement
+from atlas_editor.pages import draw_kernel as kernel
+from atlas_editor.pages.stamp_kernel import stamp
 from atlas_editor.pixels import Pixels, Words, as_words, blank, orient, size_of
 
 
@@ -62,8 +64,6 @@ def compose(
 def _draw_masked(
     page: Words, turned: Words, frame: Rect, outer: Rect, cells: np.ndarray, settings: PaintSettings
 ) -> None:
-    from atlas_editor.pages.stamp_kernel import stamp
-
     alone = np.zeros((outer.height, outer.width), np.uint32)
     inner = Rect(frame.x - outer.x, frame.y - outer.y, *frame.size)
     _draw(alone, turned, inner, Rect(0, 0, *outer.size), settings)
@@ -72,8 +72,6 @@ def _draw_masked(
 
 
 def _draw(page: Words, turned: Words, frame: Rect, outer: Rect, settings: PaintSettings) -> None:
-    from atlas_editor.pages import draw_kernel as kernel
-
     page[frame.window] = turned
     if settings.alpha != "keep":
         kernel.weigh(page, *frame, settings.alpha == "premultiply")

@@ -1,11 +1,10 @@
 """Drawing one frame on a page: alpha, bleed, extrusion. A pixel is one word, with alpha on top."""
 
-from numba import njit
-
+from atlas_editor.kernels import kernel
 from atlas_editor.pixels import LEAST_VISIBLE, Words
 
 
-@njit("void(u4[:, ::1], i8, i8, i8, i8, b1)", nogil=True, cache=True)
+@kernel("void(u4[:, ::1], i8, i8, i8, i8, b1)")
 def weigh(page: Words, left: int, top: int, width: int, height: int, premultiply: bool) -> None:
     """Clear the colour under alpha 0, or multiply all colour by its alpha."""
     for y in range(top, top + height):
@@ -22,7 +21,7 @@ def weigh(page: Words, left: int, top: int, width: int, height: int, premultiply
             row[x] = alpha << 24 | blue << 16 | green << 8 | red
 
 
-@njit("void(u4[:, ::1], i8, i8, i8, i8, i8, u1[:, ::1], i4[::1])", nogil=True, cache=True)
+@kernel("void(u4[:, ::1], i8, i8, i8, i8, i8, u1[:, ::1], i4[::1])")
 def bleed(
     page: Words,
     left: int,
@@ -73,7 +72,7 @@ def bleed(
         page[top + y, left + x] = colour & 0xFFFFFF
 
 
-@njit("void(u4[:, ::1], i8, i8, i8, i8, i8, i8, i8, i8)", nogil=True, cache=True)
+@kernel("void(u4[:, ::1], i8, i8, i8, i8, i8, i8, i8, i8)")
 def extrude(
     page: Words,
     left: int,

@@ -1,13 +1,14 @@
 """PNG's Paeth row filter."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from atlas_editor.kernels import kernel
 
 _PAETH = 4
 
 
-@njit("void(u1[:, ::1], u1[:, ::1])", nogil=True, cache=True)
+@kernel("void(u1[:, ::1], u1[:, ::1])")
 def paeth(rows: NDArray[np.uint8], filtered: NDArray[np.uint8]) -> None:
     """Fill `filtered`, whose rows are one byte longer, from rows of RGBA bytes."""
     length = rows.shape[1]

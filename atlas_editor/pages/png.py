@@ -5,6 +5,7 @@ import struct
 import deflate
 import numpy as np
 
+from atlas_editor.pages.filter_kernel import paeth
 from atlas_editor.pixels import Pixels
 from atlas_editor.sources.png import SIGNATURE
 
@@ -15,8 +16,6 @@ _BANDS, _BAND_ROWS = 8, 4
 
 
 def encode_png(pixels: Pixels) -> bytes:
-    from atlas_editor.pages.filter_kernel import paeth
-
     height, width, _ = pixels.shape
     rows = np.require(pixels, requirements=["C", "W"]).reshape(height, width * 4)
     filtered = np.empty((height, width * 4 + 1), np.uint8)

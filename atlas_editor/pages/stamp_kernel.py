@@ -1,13 +1,13 @@
 """Copying to a page only the part of a painted frame that is its own."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
+from atlas_editor.kernels import kernel
 from atlas_editor.pixels import Words
 
 
-@njit("void(u4[:, ::1], i8, i8, u4[:, ::1], i8, i8, b1[:, ::1], i8, i8)", nogil=True, cache=True)
+@kernel("void(u4[:, ::1], i8, i8, u4[:, ::1], i8, i8, b1[:, ::1], i8, i8)")
 def stamp(
     page: Words,
     page_x: int,

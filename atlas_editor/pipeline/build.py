@@ -65,5 +65,7 @@ def _kept_layout(previous: Manifest | None, variant: Variant) -> KeptLayout | No
 
 
 def load_kernels() -> None:
-    """Takes a quarter of a second, and seconds the first time ever, so it runs beside decoding."""
-    import atlas_editor.packing.rectangles  # noqa: F401
+    """Takes seconds the first time ever, so it runs beside decoding."""
+    from atlas_editor.packing.maxrects_kernels import fill_first
+
+    fill_first.load()

@@ -94,7 +94,7 @@ def load_inputs(
         except AtlasError as error:
             return Problem(file.name, str(error))
 
-    # Large files seldom need the GIL, so they decode well while numba is being imported.
+    # Large files seldom need the GIL, so they decode well while the kernels are being loaded.
     loaded = parallel_map(
         attempt,
         files,

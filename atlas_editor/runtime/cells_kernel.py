@@ -1,14 +1,15 @@
 """First fit on a grid of cells, each of which knows its free run rightward and downward."""
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
+
+from atlas_editor.kernels import kernel
 
 Ints = NDArray[np.int32]
 RIGHTWARD, DOWNWARD = range(2)
 
 
-@njit("void(i4[:, :, ::1], i4[::1], i8, i8, i8, i8, b1)", nogil=True, cache=True)
+@kernel("void(i4[:, :, ::1], i4[::1], i8, i8, i8, i8, b1)")
 def mark(
     runs: Ints, free_in_row: Ints, left: int, top: int, width: int, height: int, free: bool
 ) -> None:
@@ -28,7 +29,7 @@ def mark(
             runs[DOWNWARD, y, x] = runs[DOWNWARD, y + 1, x] + 1 if free or y < top else 0
 
 
-@njit("i8(i4[:, :, ::1], i4[::1], i8, i8)", nogil=True, cache=True)
+@kernel("i8(i4[:, :, ::1], i4[::1], i8, i8)")
 def take_first(runs: Ints, free_in_row: Ints, width: int, height: int) -> int:
     """Take the first free block of this size, and return its first cell's number, or -1."""
     rows, columns = runs.shape[1] - 1, runs.shape[2] - 1

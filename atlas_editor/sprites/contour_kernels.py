@@ -1,9 +1,9 @@
 """From pixels to the exact outlines of their islands, and from triangles back to pixels."""
 
 import numpy as np
-from numba import njit, types
 from numpy.typing import NDArray
 
+from atlas_editor.kernels import kernel
 from atlas_editor.pixels import Words
 
 Ints = NDArray[np.int32]
@@ -12,11 +12,9 @@ Bytes = NDArray[np.uint8]
 # Columns of a vertex. Rings run clockwise on screen. A vertex that was removed has RING -1.
 X, Y, NEXT, RING = range(4)
 _SET, _ENTERS, _LEAVES = 1, 2, 4
-_ANY_WORDS = types.Array(types.uint32, 2, "A", readonly=True)
-_INT = types.int64
 
 
-@njit(types.void(_ANY_WORDS, _INT, _INT, _INT, types.uint8[:, ::1]), nogil=True, cache=True)
+@kernel("void(const u4[:, :], i8, i8, i8, u1[:, ::1])")
 def mark(words: Words, least: int, margin: int, shift: int, cells: Bytes) -> None:
     """Set the cells of 2**shift pixels that lie within `margin` of a word of at least `least`.
 
@@ -50,7 +48,7 @@ def mark(words: Words, least: int, margin: int, shift: int, cells: Bytes) -> Non
                 lower[x] = lower[x + 1] = _SET
 
 
-@njit("i8(u1[:, ::1], i8, i8, i8, i4[:, ::1])", nogil=True, cache=True)
+@kernel("i8(u1[:, ::1], i8, i8, i8, i4[:, ::1])")
 def trace(cells: Bytes, shift: int, width: int, height: int, vertices: Ints) -> int:
     """Write the corners round each island, holes left out, and count them; -1 for too many."""
     count = 0
@@ -82,7 +80,7 @@ def trace(cells: Bytes, shift: int, width: int, height: int, vertices: Ints) -> 
     return count
 
 
-@njit("void(i4[:, :, ::1], b1[:, ::1])", nogil=True, cache=True)
+@kernel("void(i4[:, :, ::1], b1[:, ::1])")
 def touch(triangles: Ints, mask: NDArray[np.bool_]) -> None:
     """Set every pixel that shares any area with a triangle."""
     for corners in triangles:

@@ -4,12 +4,11 @@ Ear clipping leaves fans of slivers. A GPU shades pixels in blocks, and a block 
 once for each side, so long edges would cost some of the fill that the mesh is there to save.
 """
 
-from numba import njit
-
+from atlas_editor.kernels import kernel
 from atlas_editor.sprites.contour_kernels import Ints, X, Y
 
 
-@njit("void(i4[:, ::1], i4[::1], i4[::1])", nogil=True, cache=True)
+@kernel("void(i4[:, ::1], i4[::1], i4[::1])")
 def flip_edges(vertices: Ints, corners: Ints, twins: Ints) -> None:
     """`corners` are the triangles' end to end. Each starts an edge, and has a -1 in `twins`."""
     for edge in range(len(corners)):

@@ -13,8 +13,8 @@ outline, which therefore stays a set of simple polygons. Areas are doubled, to b
 import math
 
 import numpy as np
-from numba import njit
 
+from atlas_editor.kernels import kernel
 from atlas_editor.sprites.contour_kernels import NEXT, RING, Ints, X, Y
 
 # Looking for bridges takes time as the square of the vertices, so with many it waits for a price
@@ -23,7 +23,7 @@ _VERTICES_A_PRICE = 8
 _NEVER = 1 << 60
 
 
-@njit("i8(i4[:, ::1], i8, i8, i8)", nogil=True, cache=True)
+@kernel("i8(i4[:, ::1], i8, i8, i8)")
 def turn(vertices: Ints, a: int, b: int, c: int) -> int:
     """Twice a triangle's area: positive if c lies on the inner side of an edge from a to b."""
     u, v, w = np.uint64(a), np.uint64(b), np.uint64(c)
@@ -31,7 +31,7 @@ def turn(vertices: Ints, a: int, b: int, c: int) -> int:
     return (vertices[v, X] - x) * (vertices[w, Y] - y) - (vertices[v, Y] - y) * (vertices[w, X] - x)
 
 
-@njit("b1(i4[:, ::1], i8, i8, i8, i8, i8, i8)", nogil=True, cache=True)
+@kernel("b1(i4[:, ::1], i8, i8, i8, i8, i8, i8)")
 def _is_free(vertices: Ints, count: int, a: int, b: int, tip: int, c: int, d: int) -> bool:
     """Whether the triangle from the edge ab out to `tip` meets no vertex but these, and no edge."""
     left = min(vertices[a, X], vertices[b, X], vertices[tip, X])
@@ -69,7 +69,7 @@ def _is_free(vertices: Ints, count: int, a: int, b: int, tip: int, c: int, d: in
     return True
 
 
-@njit("i8(i4[:, ::1], i8, i8, i8, i8, i8)", nogil=True, cache=True)
+@kernel("i8(i4[:, ::1], i8, i8, i8, i8, i8)")
 def _best_tip(vertices: Ints, tip: int, a: int, width: int, height: int, price: int) -> int:
     """Put in row `tip` the pixel corner that best replaces the two vertices after a: its cost."""
     b = vertices[a, NEXT]
@@ -99,7 +99,7 @@ def _best_tip(vertices: Ints, tip: int, a: int, width: int, height: int, price: 
     return best
 
 
-@njit("i8(i4[:, ::1], i8, i8, i8, i8)", nogil=True, cache=True)
+@kernel("i8(i4[:, ::1], i8, i8, i8, i8)")
 def _thin(vertices: Ints, count: int, width: int, height: int, price: int) -> int:
     """Fill and extend, once round, wherever that costs at most `price`. Count the steps."""
     steps, rests = 0, -1
@@ -127,7 +127,7 @@ def _thin(vertices: Ints, count: int, width: int, height: int, price: int) -> in
     return steps
 
 
-@njit("i8(i4[:, ::1], i8, i8)", nogil=True, cache=True)
+@kernel("i8(i4[:, ::1], i8, i8)")
 def _bridge(vertices: Ints, count: int, price: int) -> int:
     """Join islands between facing edges, so that filling can go on between them."""
     steps = 0
@@ -155,7 +155,7 @@ def _bridge(vertices: Ints, count: int, price: int) -> int:
     return steps
 
 
-@njit("i8(i4[:, ::1], i8, i4[:, ::1])", nogil=True, cache=True)
+@kernel("i8(i4[:, ::1], i8, i4[:, ::1])")
 def _gather(vertices: Ints, count: int, target: Ints) -> int:
     """Move the rings to the front, each in order, and leave a copy in `target`."""
     kept = 0
@@ -174,7 +174,7 @@ def _gather(vertices: Ints, count: int, target: Ints) -> int:
     return kept
 
 
-@njit("i8(i4[:, ::1], i8, i8, i8, i8[::1], i8, i4[:, ::1], i8[:, ::1])", nogil=True, cache=True)
+@kernel("i8(i4[:, ::1], i8, i8, i8, i8[::1], i8, i4[:, ::1], i8[:, ::1])")
 def coarsen(
     vertices: Ints,
     count: int,

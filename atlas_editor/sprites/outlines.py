@@ -9,6 +9,10 @@ from numpy.typing import NDArray
 from atlas_editor.geometry import Mesh, Size
 from atlas_editor.packing.model import Mask
 from atlas_editor.pixels import Pixels, as_words, size_of
+from atlas_editor.sprites.contour_kernels import NEXT, mark, touch, trace
+from atlas_editor.sprites.flip_kernel import flip_edges
+from atlas_editor.sprites.outline_kernels import coarsen
+from atlas_editor.sprites.tighten_kernels import tighten
 
 QUAD_VERTICES = 4
 # A vertex must save at least so many pixels, and a mesh this share of its frame.
@@ -49,10 +53,6 @@ class Outlines:
             return shape
         from mapbox_earcut import triangulate_int32
 
-        from atlas_editor.sprites.contour_kernels import NEXT, touch
-        from atlas_editor.sprites.flip_kernel import flip_edges
-        from atlas_editor.sprites.tighten_kernels import tighten
-
         rows = self._history[self._starts[count] :][:count].copy()
         saved = tighten(rows, self._cells(0), np.zeros(count, np.uint8))
         vertices, parts = np.ascontiguousarray(rows[:, :2]), []
@@ -73,9 +73,6 @@ class Outlines:
 
 def find_outlines(pixels: Pixels, least_word: int, margin: int) -> Outlines | None:
     """Outlines round all that is within `margin` of a pixel that shows. None if none would pay."""
-    from atlas_editor.sprites.contour_kernels import mark, trace
-    from atlas_editor.sprites.outline_kernels import coarsen
-
     size = size_of(pixels)
 
     def marked(shift: int) -> NDArray[np.uint8]:

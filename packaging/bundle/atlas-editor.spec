@@ -10,7 +10,6 @@ ROOT = Path(SPECPATH).parents[1]
 sys.path.insert(0, str(ROOT))
 
 from atlas_editor import __version__
-from atlas_editor.hashing import digest_all
 from atlas_editor.integration import icon
 from atlas_editor.integration.launcher import WINDOWED_PROGRAM
 
@@ -20,16 +19,11 @@ files = [
     if path.is_file() and "__pycache__" not in path.parts
 ]
 # Commands, formats and panels are found by listing packages, so no import names them.
-modules = {
-    ".".join(path.with_suffix("").parts).removesuffix(".__init__"): path
+modules = [
+    ".".join(path.with_suffix("").parts).removesuffix(".__init__")
     for path in files
     if path.suffix == ".py"
-}
-# numba names its cache after a kernel's source file. With no file, the name would follow the
-# working folder, and each start from another folder would compile again.
-kernels = [name for name, path in modules.items() if b"njit" in (ROOT / path).read_bytes()]
-# numba drops its cache when the program's bytes change, so they must change with the kernels.
-stamp = digest_all((ROOT / modules[name]).read_bytes() for name in kernels)
+]
 needs = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]["dependencies"]
 licences = [
     folder for need in needs for folder in copy_metadata(re.match(r"[\w-]+", need)[0], recursive=True)
@@ -38,12 +32,11 @@ licences = [
 analysis = Analysis(
     [str(Path(SPECPATH, "start.py"))],
     pathex=[str(ROOT)],
-    hiddenimports=list(modules),
+    hiddenimports=modules,
     datas=[
         *((str(ROOT / path), str(path.parent)) for path in files if path.suffix != ".py"),
         *licences,
     ],
-    module_collection_mode=dict.fromkeys(kernels, "py"),
     # GNU readline is under the GPL. The rest are optional imports of libraries.
     excludes=[
         "readline", "tkinter", "pygame", "pytest", "hypothesis", "mypy", "scipy", "setuptools",
@@ -61,7 +54,6 @@ def program(name, *, console):
     return EXE(
         archive,
         analysis.scripts,
-        [(f"X kernels={stamp}", None, "OPTION")],
         exclude_binaries=True,
         name=name,
         console=console,

@@ -2,9 +2,6 @@
 
 import os
 import sys
-from pathlib import Path
-
-from platformdirs import user_cache_path
 
 
 def main() -> None:
@@ -13,10 +10,6 @@ def main() -> None:
 
         sys.exit(render_template())
 
-    # The bundle may be read-only or signed. numba ties its cache to the program, and Windows has
-    # two of them.
-    cache = user_cache_path("atlas-editor", appauthor=False) / "kernels" / Path(sys.executable).stem
-    os.environ.setdefault("NUMBA_CACHE_DIR", str(cache))
     if sys.platform == "linux":
         # A file manager or a browser that the editor starts must not load our libraries.
         os.environ["LD_LIBRARY_PATH"] = os.environ.pop("LD_LIBRARY_PATH_ORIG", "")

@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from tests.support.art import noise, save, stretched
@@ -100,4 +101,12 @@ def test_help_and_an_unchanged_export_load_no_heavy_library(cli, art, out):
     assert "click" in for_help
     assert not for_help & {"numpy", "numba", "PySide6"}
     cli("pack", save(art, {"a.png": noise(4, 4)}), "-o", out)
-    assert not imported_by("pack", art, "-o", out) & {"numba", "PySide6"}
+    assert not imported_by("pack", art, "-o", out) & {"llvmlite", "numba", "PySide6"}
+
+
+def test_kernels_that_were_compiled_once_need_no_numba(art, out):
+    save(art, {"a.png": noise(40, 40), "b.png": np.triu(noise(50, 50).T).T})
+    imported_by("pack", art, "-o", out / "first", "--shapes")
+    again = imported_by("pack", art, "-o", out / "second", "--shapes")
+    assert "llvmlite" in again
+    assert "numba" not in again

@@ -1,0 +1,96 @@
+"""From a kernel's Python to machine code that stands alone."""
+
+import ctypes
+from functools import cache, reduce
+from types import FunctionType
+from typing import Any
+
+import llvmlite.binding as llvm
+import numba
+import numpy as np
+from llvmlite import ir
+
+from atlas_editor.kernels import machine
+from atlas_editor.kernels.kernel import Inline, Kernel
+from atlas_editor.kernels.signature import Parameter, Signature
+
+# Without numba's runtime there is no allocating, and no counting of references to arrays.
+_OPTIONS = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+_NUMBAS_OWN = ("numba", "_numba", "NRT", "_ZN")
+_BYTE, _STATUS, _WORD = ir.IntType(8), ir.IntType(32), ir.IntType(64)
+_POINTER = _BYTE.as_pointer()
+_NUMBERS = {"b1": _BYTE, "i8": _WORD, "f8": ir.DoubleType()}
+# An ndarray's fields after Python's header, in words, as numpy's C interface fixes them.
+_HEADER = object.__basicsize__ // ctypes.sizeof(ctypes.c_void_p)
+_DATA, _SHAPE, _STRIDES = _HEADER, _HEADER + 2, _HEADER + 3
+
+
+def compile_kernel(kernel: Kernel) -> bytes:
+    dispatcher = _dispatcher(kernel)
+    (compiled,) = dispatcher.overloads.values()
+    # In LLVM's global context: the garbage collector might free one of our own before its modules.
+    module = llvm.parse_assembly(dispatcher.inspect_llvm(dispatcher.signatures[0]))
+    entry = _entry(kernel.signature, compiled.fndesc.llvm_func_name)
+    entry.triple, entry.data_layout = module.triple, module.data_layout
+    module.link_in(llvm.parse_assembly(str(entry)))
+    for function in module.functions:
+        if function.is_declaration and function.name.startswith(_NUMBAS_OWN):
+            raise TypeError(f"{kernel.function.__name__} needs numba's {function.name} to run")
+    return machine.emit(module)
+
+
+@cache
+def _dispatcher(part: Inline) -> Any:
+    """numba's form of a function, in which the functions that it calls have that form too."""
+    seen = {n: _dispatcher(u) if isinstance(u, Inline) else u for n, u in part.uses.items()}
+    function = FunctionType(part.function.__code__, {**part.function.__globals__, **seen})
+    if not isinstance(part, Kernel):
+        return numba.njit(inline="always", **_OPTIONS)(function)
+    signature = part.signature
+    result = numba.from_dtype(np.dtype(signature.result)) if signature.result else numba.void
+    if signature.results:
+        result = numba.types.UniTuple(result, signature.results)
+    types = result(*map(_type, signature.parameters))
+    return numba.njit(types, error_model=part.error_model, **_OPTIONS)(function)
+
+
+def _type(parameter: Parameter) -> Any:
+    number = numba.from_dtype(np.dtype(parameter.dtype))
+    if not parameter.dimensions:
+        return number
+    layout = "C" if parameter.contiguous else "A"
+    return numba.types.Array(number, parameter.dimensions, layout, readonly=parameter.read_only)
+
+
+def _entry(signature: Signature, name: str) -> ir.Module:
+    """A C function of a place for the result, and then of ndarray objects and numbers.
+
+    It calls the kernel as numba's functions call each other: with places for the result and for an
+    exception first, and with each array spread over its fields. A status above 0 is an exception.
+    """
+    module = ir.Module()
+    types = [_POINTER if one.dimensions else _NUMBERS[one.dtype] for one in signature.parameters]
+    entry = ir.Function(module, ir.FunctionType(_STATUS, [_POINTER, *types]), machine.ENTRY)
+    builder = ir.IRBuilder(entry.append_basic_block())
+    result, *given = entry.args
+    arguments = [result, builder.alloca(_POINTER)]
+    for parameter, value in zip(signature.parameters, given, strict=True):
+        arguments += _fields(builder, value, parameter) if parameter.dimensions else [value]
+    called = ir.Function(module, ir.FunctionType(_STATUS, [one.type for one in arguments]), name)
+    builder.ret(builder.call(called, arguments))
+    return module
+
+
+def _fields(builder: ir.IRBuilder, array: ir.Value, parameter: Parameter) -> list[ir.Value]:
+    """Its memory's owner and its Python object, which are left out, and then its contents."""
+
+    def word(of: ir.Value, index: int, kind: ir.Type) -> ir.Value:
+        return builder.load(builder.gep(builder.bitcast(of, kind.as_pointer()), [_WORD(index)]))
+
+    shape, strides = (
+        [word(word(array, field, _POINTER), axis, _WORD) for axis in range(parameter.dimensions)]
+        for field in (_SHAPE, _STRIDES)
+    )
+    count, size = reduce(builder.mul, shape), _WORD(np.dtype(parameter.dtype).itemsize)
+    data = word(array, _DATA, _POINTER)
+    return [_POINTER(None), _POINTER(None), count, size, data, *shape, *strides]

@@ -1,0 +1,40 @@
+"""Machine code for this processor: making it from LLVM's form, and loading it."""
+
+from functools import cache
+
+import llvmlite.binding as llvm
+
+ENTRY = "entry"
+# Raise this when `compiler` makes other code of the same kernel.
+_COMPILER_VERSION = 1
+
+
+@cache
+def facts() -> tuple[int, str, str, str]:
+    """What kept code must have been made for. Machines may share a cache folder."""
+    features = llvm.get_host_cpu_features().flatten()
+    return _COMPILER_VERSION, llvm.get_process_triple(), llvm.get_host_cpu_name(), features
+
+
+def emit(module: llvm.ModuleRef) -> bytes:
+    return _target().emit_object(module)
+
+
+def link(code: bytes) -> int:
+    """The address of the code's entry, which stays loaded for good."""
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _target())
+    engine.add_object_file(llvm.ObjectFileRef.from_data(code))
+    engine.finalize_object()
+    address = engine.get_function_address(ENTRY)
+    engine.detach()
+    return address
+
+
+def _target() -> llvm.TargetMachine:
+    llvm.initialize_native_target()
+    llvm.initialize_native_asmprinter()
+    _, triple, processor, features = facts()
+    target = llvm.Target.from_triple(triple)
+    # On x86, LLVM's loader takes only static relocations.
+    relocation = "static" if target.name.startswith("x86") else "default"
+    return target.create_target_machine(processor, features, opt=3, reloc=relocation, jit=True)
