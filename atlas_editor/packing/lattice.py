@@ -7,6 +7,11 @@ the room on a page. Items may then touch, and the gap holds between them but not
            └────────────── room ────────────┘ (the last gap overhangs)
 """
 
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
 from atlas_editor.errors import AtlasError
 from atlas_editor.geometry import Size, round_up
 from atlas_editor.packing.model import LayoutSettings
@@ -20,6 +25,7 @@ class Lattice:
         self.cell = settings.align
         self.gap = round_up(settings.padding, self.cell) // self.cell
         self.border = round_up(settings.border, self.cell)
+        self._sides = _allowed_sides(settings)
         width, height = map(self.side_at_most, settings.max_size)
         self.largest = Size(*[min(width, height)] * 2) if settings.square else Size(width, height)
         if min(self.room(self.largest)) <= self.gap:
@@ -40,7 +46,11 @@ class Lattice:
 
     def room(self, page: Size) -> Size:
         """The cells that a page offers."""
-        return Size(*((side - 2 * self.border) // self.cell + self.gap for side in page))
+        return Size(self.cells_along(page.width), self.cells_along(page.height))
+
+    def cells_along(self, side: Any) -> Any:
+        """The same for one side, or for an array of sides."""
+        return (side - 2 * self.border) // self.cell + self.gap
 
     def side_for(self, cells: int) -> int:
         """The shortest allowed side of a page that offers so many cells."""
@@ -70,12 +80,21 @@ class Lattice:
         return round_up(pixels, self.settings.size_multiple)
 
     def side_at_most(self, pixels: int) -> int:
-        multiple = self.settings.size_multiple
-        if not self.settings.power_of_two:
-            return pixels // multiple * multiple
-        if multiple.bit_count() != 1:
-            raise AtlasError(
-                f"No power of two is a multiple of {multiple}. "
-                "Turn off --power-of-two, or change --size-multiple."
-            )
-        return 1 << (pixels.bit_length() - 1) if pixels >= multiple else 0
+        """The longest allowed side within so many pixels; 0 if there is none."""
+        return int(self.sides_at_most(pixels))
+
+    def sides_at_most(self, pixels: Any) -> Any:
+        return self._sides[self._sides.searchsorted(pixels, "right") - 1]
+
+
+def _allowed_sides(settings: LayoutSettings) -> NDArray[np.int64]:
+    """In rising order, from 0."""
+    multiple, longest = settings.size_multiple, max(settings.max_size)
+    if not settings.power_of_two:
+        return np.arange(0, longest + 1, multiple)
+    if multiple.bit_count() != 1:
+        raise AtlasError(
+            f"No power of two is a multiple of {multiple}. "
+            "Turn off --power-of-two, or change --size-multiple."
+        )
+    return np.array([0, *(multiple << bits for bits in range((longest // multiple).bit_length()))])

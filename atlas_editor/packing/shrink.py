@@ -1,21 +1,25 @@
 """Finding the smallest page for a set of items that is known to fit one."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from atlas_editor.geometry import Size
 from atlas_editor.packing.lattice import LONGEST_ASPECT, Lattice
-from atlas_editor.packing.maxrects import Fit, Queue, fill_page
-from atlas_editor.packing.maxrects_kernels import HEIGHT, TURNS, WIDTH, Ints
-from atlas_editor.packing.model import Heuristic
+from atlas_editor.packing.maxrects import Fit, Passes
+from atlas_editor.packing.maxrects_kernels import HEIGHT, TRY_WIDTH, TURNS, WIDTH, Ints
 from atlas_editor.packing.strategy import Strategy
 
 # Multiples of this fall evenly over 0 to 1, however many of them are taken.
 _GOLDEN = (math.sqrt(5) - 1) / 2
 _BISECTIONS = 5
+# A try that waits has its page's width in pixels where its height will go.
+_SIDE = 3
+_Longs = NDArray[np.int64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,29 +52,44 @@ def shrink(
     if lattice.settings.fixed_size:
         return page
     items = page.fit.placed
-    queues: dict[Strategy, Queue] = {}
-    for strategy, width in _pairings(strategies, table[items], page, lattice, tries):
+    pairings = _pairings(len(strategies), table[items], page, lattice, tries)
+    if not pairings:
+        return page
+    orders = {strategy.ordering: strategy for strategy in (strategies[n] for n, _ in pairings)}
+    number_of = {ordering: number for number, ordering in enumerate(orders)}
+    queues = [strategy.queue(table, items) for strategy in orders.values()]
+    passes = Passes(queues, max(lattice.room(lattice.largest)))
+    ways = [(number_of.get(one.ordering, 0), int(one.heuristic)) for one in strategies]
+    waiting = np.array([(*ways[n], width, lattice.side_for(width)) for n, width in pairings])
+    while len(waiting):
         tick()
-        if strategy not in queues:
-            queues[strategy] = strategy.queue(table, items)
-        page = _improve(page, queues[strategy], strategy.heuristic, width, lattice)
+        heights = _heights_to_beat(page, waiting[:, _SIDE], lattice)
+        widths = heights if lattice.settings.square else waiting[:, TRY_WIDTH]
+        hopeful = np.flatnonzero((heights > 0) & (widths * heights >= page.fit.area))
+        if not len(hopeful):
+            break
+        rooms = np.column_stack([waiting[:, :TRY_WIDTH], widths, heights])[hopeful]
+        at, fit = passes.first(rooms)
+        if not fit.complete:
+            break
+        page = _bisect(page, fit, passes, rooms[at : at + 1], lattice)
+        waiting = waiting[hopeful[at] + 1 :]
     return page
 
 
 def _pairings(
-    strategies: Sequence[Strategy], rows: Ints, page: Page, lattice: Lattice, tries: int
-) -> Iterator[tuple[Strategy, int]]:
-    """Widths are in cells, and 0 stands for a square."""
+    strategies: int, rows: Ints, page: Page, lattice: Lattice, tries: int
+) -> list[tuple[int, int]]:
+    """Each is a strategy's number and a width in cells, which a square page has no use for."""
     if lattice.settings.square:
-        yield from ((strategy, 0) for strategy in strategies[:tries])
-        return
-    edges, spread = _widths(rows, page.fit.area, lattice)
-    likely = strategies[: max(1, tries // (4 * len(edges)))]
-    pairings = dict.fromkeys((strategy, width) for strategy in likely for width in edges)
+        return [(strategy, 0) for strategy in range(min(strategies, tries))]
+    edges, (low, high) = _widths(rows, page.fit.area, lattice)
+    likely = range(min(strategies, max(1, tries // (4 * len(edges)))))
+    pairings = [(strategy, width) for strategy in likely for width in edges]
     for attempt in range(tries):
-        width = spread[0] * (spread[1] / spread[0]) ** ((0.5 + attempt * _GOLDEN) % 1)
-        pairings[strategies[attempt % len(strategies)], _offered(round(width), lattice)] = None
-    yield from pairings
+        width = low * (high / low) ** ((0.5 + attempt * _GOLDEN) % 1)
+        pairings.append((attempt % strategies, _offered(round(width), lattice)))
+    return list(dict.fromkeys(pairings))
 
 
 def _widths(rows: Ints, area: int, lattice: Lattice) -> tuple[list[int], tuple[float, float]]:
@@ -84,7 +103,7 @@ def _widths(rows: Ints, area: int, lattice: Lattice) -> tuple[list[int], tuple[f
     low = max(narrowest, min(math.sqrt(area / LONGEST_ASPECT), area / tallest_item))
     high = max(low, min(room.width, max(math.sqrt(area * LONGEST_ASPECT), widest_item)))
     # A limit is most often a power of two, and a larger limit must not lose what it found.
-    powers = [lattice.room(Size(1 << bits, 0)).width for bits in range(15)]
+    powers = [lattice.cells_along(1 << bits) for bits in range(15)]
     slack = 2 if lattice.settings.power_of_two else 1
     edges = {width for width in (*powers, widest_item, room.width) if low <= width <= high * slack}
     return sorted({_offered(width, lattice) for width in (*edges, math.ceil(low))}), (low, high)
@@ -92,32 +111,36 @@ def _widths(rows: Ints, area: int, lattice: Lattice) -> tuple[list[int], tuple[f
 
 def _offered(width: int, lattice: Lattice) -> int:
     """The width in cells of the narrowest allowed page that has at least `width`."""
-    return lattice.room(Size(min(lattice.side_for(width), lattice.largest.width), 0)).width
+    return lattice.cells_along(min(lattice.side_for(width), lattice.largest.width))
 
 
-def _improve(page: Page, queue: Queue, heuristic: Heuristic, width: int, lattice: Lattice) -> Page:
+def _bisect(page: Page, fit: Fit, passes: Passes, room: _Longs, lattice: Lattice) -> Page:
+    """Lower a try that gave `fit`, as far as it keeps fitting."""
+    width, height = room[0, TRY_WIDTH:].tolist()
+    square, side = lattice.settings.square, lattice.side_for(width)
     # Heights in cells: `low` cannot work, and `high` is the most that would beat the page.
-    low = (page.fit.area - 1) // width if width else math.isqrt(page.fit.area - 1)
-    height = high = _height_to_beat(page, width, lattice)
-    for _ in range(_BISECTIONS + 2):
-        if height <= low:
-            break
-        fit = fill_page(queue, Size(width or height, height), heuristic, give_up=True)
+    low = math.isqrt(page.fit.area - 1) if square else (page.fit.area - 1) // width
+    high = height
+    for passes_left in range(_BISECTIONS + 1, -1, -1):
         if fit.complete:
             page = min(page, Page.around(fit, lattice), key=lambda candidate: candidate.cost)
-            high = min(height - 1, _height_to_beat(page, width, lattice))
+            high = min(height - 1, int(_heights_to_beat(page, np.int64(side), lattice)))
         else:
             low = height
-        if high <= low:
+        height = min(high, lattice.cells_along(lattice.side_for((low + high + 1) // 2)))
+        if height <= low or not passes_left:
             break
-        height = min(high, lattice.room(Size(0, lattice.side_for((low + high + 1) // 2))).height)
+        room[0, TRY_WIDTH:] = height if square else width, height
+        fit = passes.first(room)[1]
     return page
 
 
-def _height_to_beat(page: Page, width: int, lattice: Lattice) -> int:
-    if not width:
-        return lattice.room(Size(0, lattice.side_at_most(page.size.height - 1))).height
-    side = lattice.side_for(width)
-    # At equal area, a squarer page is better.
-    tallest = (page.size.area - (max(side, page.size.area / side) >= max(page.size))) // side
-    return lattice.room(Size(0, lattice.side_at_most(min(tallest, lattice.largest.height)))).height
+def _heights_to_beat(page: Page, sides: Any, lattice: Lattice) -> Any:
+    """For each page width in pixels, the most cells of height that would still beat the page."""
+    area, longest = page.cost
+    if lattice.settings.square:
+        tallest = np.full_like(sides, longest - 1)
+    else:
+        # At equal area, a squarer page is better.
+        tallest = (area - ((sides >= longest) | (area >= longest * sides))) // sides
+    return lattice.cells_along(lattice.sides_at_most(np.minimum(tallest, lattice.largest.height)))

@@ -30,6 +30,11 @@ class Strategy:
     rotate: bool = True
     """Whether to use the rotation that items allow. Greedy turning sometimes packs worse."""
 
+    @property
+    def ordering(self) -> tuple[str, bool]:
+        """Strategies that agree in this have the same queue."""
+        return self.order, self.rotate
+
     def queue(self, table: Ints, indices: NDArray[np.intp], *, grouped: bool = False) -> Queue:
         """Pinned items come first. With `grouped`, a group follows its first item in a row."""
         rows = table[indices].astype(np.int64)
