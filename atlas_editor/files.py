@@ -13,7 +13,7 @@ STAGED_SUFFIX = ".atlas-tmp"
 _RETRY_SECONDS = (0.05, 0.2, 0.75)
 
 
-def read_bytes(path: Path) -> bytes:
+def read_bytes(path: Path | str) -> bytes:
     try:
         with open(path, "rb", buffering=0) as file:
             return file.read()

@@ -40,7 +40,7 @@ def decode(name: str, path: str, data: bytes) -> tuple[SourceImage, ...]:
         raise AtlasError("is a Git LFS pointer, not the image. Run `git lfs pull`.")
     try:
         if data.startswith(png.SIGNATURE):
-            check_size(png.checked_size(data))
+            check_size(png.claimed_size(data))
             if (plain := png.plain_pixels(data)) is not None:
                 return (SourceImage(name, plain, path),)
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:

@@ -12,7 +12,7 @@ from atlas_editor.sources.unity_meta import TextureMeta
 
 
 def load(file: SourceFile) -> Decoded:
-    data, meta = read_bytes(file.path), _meta(file)
+    data, meta = read_bytes(file.stamp.path), _meta(file)
     try:
         images, notes = _images(file, data)
         if meta and file.rule.cut is None and [image.name for image in images] == [file.name]:
@@ -24,7 +24,7 @@ def load(file: SourceFile) -> Decoded:
 
 def digest_file(file: SourceFile) -> str:
     """What `load(file).digest` would be, without decoding."""
-    return _digest(read_bytes(file.path), _meta(file))
+    return _digest(read_bytes(file.stamp.path), _meta(file))
 
 
 def _meta(file: SourceFile) -> TextureMeta | None:

@@ -15,19 +15,23 @@ from atlas_editor.pixels import Pixels, from_image
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _DEPTH_AT = 24
 _WORD = struct.Struct(">I")
-# Deflate shrinks data by at most 1032 to 1, and a pixel takes at least one bit.
+# Deflate shrinks data by at most 1032 to 1.
 _DEFLATE_RATIO = 1032
-_MOST_PIXELS_A_BYTE = _DEFLATE_RATIO * 8
 _MODES = {0: "L", 2: "RGB", 3: "P", 4: "LA", 6: "RGBA"}
-_NOT_PLAIN = (b"tRNS", b"acTL", b"eXIf", b"CgBI")
+# By colour type and depth: the mode that Pillow unpacks to, and its name for the rows' layout.
+_USUAL = {
+    **{(colour, 8): (mode, mode) for colour, mode in _MODES.items()},
+    **{(3, depth): ("P", f"P;{depth}") for depth in (1, 2, 4)},
+    (2, 16): ("RGB", "RGB;16B"),
+    (4, 16): ("RGBA", "LA;16B"),
+    (6, 16): ("RGBA", "RGBA;16B"),
+}
+_PIXEL_CHUNKS = (b"IHDR", b"PLTE", b"tRNS", b"IDAT")
+_UNUSUAL_CHUNKS = (b"acTL", b"eXIf", b"CgBI")
 
 
-def checked_size(data: bytes) -> Size:
-    """The size in the header, if a file of this length could hold so much."""
-    size = Size(*struct.unpack_from(">II", data, 16))
-    if size.area > len(data) * _MOST_PIXELS_A_BYTE:
-        raise AtlasError(f"is damaged: it claims to be {size}, but holds too little for that.")
-    return size
+def claimed_size(data: bytes) -> Size:
+    return Size(*struct.unpack_from(">II", data, 16))
 
 
 def plain_pixels(data: bytes) -> Pixels | None:
@@ -36,39 +40,47 @@ def plain_pixels(data: bytes) -> Pixels | None:
     Pillow would fill missing rows with black and say nothing. Only inflating shows that they are
     missing, and libdeflate does it so much faster that the checked way is also the quicker one.
     """
-    compressed, plain = _pixel_data(data)
+    chunks = _chunks(data)
     width, height, depth, colour, _, _, interlaced = struct.unpack_from(">IIBBBBB", data, 16)
-    mode = _MODES[colour]
-    needed = height * (1 + -(-width * len(mode) * depth // 8))
+    compressed = b"".join(chunks.get(b"IDAT", ()))
+    needed = height * (1 + -(-width * len(_MODES[colour]) * depth // 8))
     if needed > len(compressed) * _DEFLATE_RATIO:
-        raise AtlasError(f"is damaged: it claims to be {width}×{height}, but holds too little.")
+        raise AtlasError(
+            f"is damaged: it claims to be {width}×{height}, but holds too little for that."
+        )
     try:
         rows = deflate.zlib_decompress(compressed, needed + (2 * height + 16) * interlaced)
     except deflate.DeflateError:
         return None  # Pillow tells surplus data, which is harmless, from damage.
     if len(rows) < needed:
         raise AtlasError("is cut off: some of its rows are missing. Save it again.")
-    if not plain or interlaced or depth != 8 or mode == "P":
+    mode, layout = _USUAL.get((colour, depth), (None, None))
+    odd_colours = b"PLTE" not in chunks if mode == "P" else b"tRNS" in chunks
+    if not mode or interlaced or odd_colours or any(kind in chunks for kind in _UNUSUAL_CHUNKS):
         return None
     # Wrapped again without compression, the rows leave Pillow only their filters to undo.
-    image = Image.frombytes(mode, (width, height), deflate.zlib_compress(rows, 0), "zip", mode)
+    image = Image.frombytes(mode, (width, height), deflate.zlib_compress(rows, 0), "zip", layout)
+    if mode == "P":
+        image.putpalette(chunks[b"PLTE"][-1].tobytes())
+        if b"tRNS" in chunks:
+            image.info["transparency"] = chunks[b"tRNS"][-1].tobytes()
     return from_image(image)
 
 
-def _pixel_data(data: bytes) -> tuple[bytes, bool]:
-    """The compressed rows, and whether no other chunk changes what they show."""
-    view, at, parts, plain = memoryview(data), len(SIGNATURE), [], True
+def _chunks(data: bytes) -> dict[bytes, list[memoryview]]:
+    """The contents of each chunk, by kind."""
+    view, at = memoryview(data), len(SIGNATURE)
+    chunks: dict[bytes, list[memoryview]] = {}
     while (kind := data[at + 4 : at + 8]) != b"IEND":
         end = at + 8 + (_WORD.unpack_from(data, at)[0] if len(kind) == 4 else 0)
         if end + 4 > len(data):
             raise AtlasError("is cut off: the PNG ends early. Save or copy it again.")
-        if kind in (b"IDAT", b"IHDR"):
-            if deflate.crc32(view[at + 4 : end]) != _WORD.unpack_from(data, end)[0]:
-                raise AtlasError("is damaged: a checksum is wrong. Save or copy it again.")
-            parts.append(view[at + 8 : end])
-        plain &= kind not in _NOT_PLAIN
+        checked = kind in _PIXEL_CHUNKS
+        if checked and deflate.crc32(view[at + 4 : end]) != _WORD.unpack_from(data, end)[0]:
+            raise AtlasError("is damaged: a checksum is wrong. Save or copy it again.")
+        chunks.setdefault(kind, []).append(view[at + 8 : end])
         at = end + 4
-    return b"".join(parts[1:]), plain
+    return chunks
 
 
 def has_odd_colour_key(image: Image.Image, data: bytes) -> bool:
