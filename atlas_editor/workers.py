@@ -13,6 +13,7 @@ Progress = Callable[[str, int, int], None]
 
 # Past this, threads only queue for the GIL, and each one that encodes holds a page in memory.
 _MOST_THREADS = 8
+_processes = 1
 
 
 def silent(step: str, done: int, total: int) -> None:
@@ -21,7 +22,13 @@ def silent(step: str, done: int, total: int) -> None:
 
 def thread_count() -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    return max(min(cores or 1, _MOST_THREADS) // _processes, 1)
+
+
+def share_cores(processes: int) -> None:
+    """From now on, this is one of so many processes that work side by side."""
+    global _processes
+    _processes = processes
 
 
 def parallel_map(

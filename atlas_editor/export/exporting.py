@@ -3,28 +3,18 @@
 from dataclasses import replace
 from pathlib import Path
 
-from atlas_editor import __version__
-from atlas_editor.errors import InTheWayError
-from atlas_editor.export.changes import Changes, content_digest, is_intact, plan
+from atlas_editor.export.changes import Changes, plan
 from atlas_editor.export.commit import commit
+from atlas_editor.export.draft import Draft, make_draft, previous_manifest
 from atlas_editor.export.engine_files import check_engine_files
-from atlas_editor.export.render import record_layout, render
 from atlas_editor.export.report import Report, compare
-from atlas_editor.files import read_bytes
-from atlas_editor.hashing import digest_all
 from atlas_editor.lock import locked
-from atlas_editor.pipeline.atlas import Atlas
-from atlas_editor.pipeline.build import build, load_kernels
-from atlas_editor.pipeline.describe import check, notes
-from atlas_editor.pipeline.inputs import Inputs, digest_unread, find_files, load_inputs
+from atlas_editor.pipeline.inputs import Inputs
 from atlas_editor.pipeline.memo import Memo
 from atlas_editor.pipeline.variant import variants
-from atlas_editor.project.manifest import Manifest, manifest_path, read_manifest
+from atlas_editor.project.manifest import Manifest, manifest_path
 from atlas_editor.project.spec import AtlasSpec, absolute
-from atlas_editor.wording import memory
 from atlas_editor.workers import Progress, silent
-
-_WORTH_A_REPACK = 0.03
 
 
 def export(
@@ -42,89 +32,53 @@ def export(
 
     `repack` gives up a kept layout. `inputs` are the spec's sources, if they are loaded already.
     """
-    wanted = variants(spec.settings)
-    record = manifest_path(absolute(output), spec.name)
-    previous = _previous(record, overwrite)
-    if inputs is None:
-        files = find_files(spec)
-        if previous and not repack and _is_current(previous, record, spec, digest_unread(files)):
-            return _report(spec, record, previous, None, Changes(), [])
-        inputs = load_inputs(files, progress=progress, meanwhile=load_kernels)
-
-    memo, kept = memo or Memo(), None if repack else previous
-    atlases = [build(inputs, spec, v, previous=kept, memo=memo, progress=progress) for v in wanted]
-    for atlas in atlases:
-        check(atlas)
-    rendered = [render(atlas, record.parent, progress) for atlas in atlases]
-    contents = {name: data for files_of_one in rendered for name, data in files_of_one.items()}
-    final = Manifest(
-        inputs=_fingerprint(spec, inputs.digest),
-        files={name: content_digest(data) for name, data in contents.items()},
-        layouts={atlas.variant.key: record_layout(atlas) for atlas in atlases},
+    draft = make_draft(
+        spec,
+        output,
+        overwrite=overwrite,
+        repack=repack,
+        inputs=inputs,
+        memo=memo,
+        progress=progress,
     )
-    remarks = [note for atlas in atlases for note in (*notes(atlas), *repack_advice(atlas, memo))]
+    return write_draft(draft, spec, output, overwrite=overwrite, dry_run=dry_run, progress=progress)
 
+
+def write_draft(
+    draft: Draft,
+    spec: AtlasSpec,
+    output: Path,
+    *,
+    overwrite: bool = False,
+    dry_run: bool = False,
+    progress: Progress = silent,
+) -> Report:
+    record, wanted = manifest_path(absolute(output), spec.name), variants(spec.settings)
+    if draft.contents is None:
+        return _report(spec, record, draft, None, Changes())
     progress("Writing", 0, 1)
     with locked(record.parent):
         # Another export may have ended while this one was packing.
-        previous = _previous(record, overwrite)
+        previous = previous_manifest(record, overwrite)
         changes = plan(
             record.parent,
-            contents,
+            draft.contents,
             previous or Manifest(),
             overwrite=overwrite,
             merged=tuple(ending for variant in wanted for ending in variant.format.merges),
-            sources={*(image.path for image in inputs.images), *inputs.also_read},
+            sources=draft.sources,
         )
         if previous and not overwrite:
             check_engine_files(record.parent, changes.remove + changes.abandon, previous, wanted)
         if not dry_run:
-            commit(record, changes, previous or Manifest(), final)
-    return _report(spec, record, final, previous, changes, remarks)
-
-
-def repack_advice(atlas: Atlas, memo: Memo) -> list[str]:
-    if not atlas.kept_in_place:
-        return []
-    saved = atlas.bytes - build(atlas.inputs, atlas.spec, atlas.variant, memo=memo).bytes
-    worth_it = saved > _WORTH_A_REPACK * atlas.bytes
-    return [f"A full repack (--repack) would save {memory(saved)} of memory."] if worth_it else []
-
-
-def _previous(record: Path, overwrite: bool) -> Manifest | None:
-    manifest = read_manifest(record)
-    if manifest is None and record.exists() and not overwrite:
-        raise InTheWayError(
-            f"{record} is in the way, and is another program's. "
-            "Choose another folder or name, or use --overwrite."
-        )
-    return manifest
-
-
-def _is_current(previous: Manifest, record: Path, spec: AtlasSpec, sources: str | None) -> bool:
-    same = sources is not None and previous.inputs == _fingerprint(spec, sources)
-    return same and is_intact(record.parent, previous)
-
-
-def _fingerprint(spec: AtlasSpec, sources: str) -> str:
-    """Made of contents alone, so that it is the same in every checkout."""
-    settings = {
-        attribute: content_digest(read_bytes(value)) if isinstance(value, Path) else value
-        for attribute, value in spec.settings.changes().items()
-    }
-    rules = [*spec.rules.patterns.items(), *sorted(spec.rules.sprites.items())]
-    ruled = [(name, rule.changes()) for name, rule in rules]
-    return digest_all([__version__, spec.name, settings, len(spec.rules.patterns), ruled, sources])
+            commit(record, changes, previous or Manifest(), draft.manifest)
+    return _report(spec, record, draft, previous, changes)
 
 
 def _report(
-    spec: AtlasSpec,
-    record: Path,
-    final: Manifest,
-    previous: Manifest | None,
-    changes: Changes,
-    remarks: list[str],
+    spec: AtlasSpec, record: Path, draft: Draft, previous: Manifest | None, changes: Changes
 ) -> Report:
+    final, remarks = draft.manifest, list(draft.notes)
     remarks += [
         f"{name} was edited after the last export. The edited file is kept as {backup}."
         for name, backup in changes.back_up.items()

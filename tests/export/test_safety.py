@@ -112,7 +112,7 @@ def test_an_unchanged_export_decodes_nothing_even_after_a_windows_checkout(art, 
     for name in ("art-0.json", "art.manifest"):
         (out / name).write_bytes((out / name).read_bytes().replace(b"\n", b"\r\n"))
     before = stamps(out)
-    monkeypatch.delattr(exporting, "load_inputs")
+    monkeypatch.delattr("atlas_editor.export.draft.load_inputs")
     assert pack(art, out).written == ()
     assert stamps(out) == before
 

@@ -1,5 +1,6 @@
 """`atlas-editor pack`."""
 
+from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -45,7 +46,9 @@ def command(
     atlas.toml stands for that project. An option beats the project file.
     """
     from atlas_editor.cli.reporting import print_report
-    from atlas_editor.export.exporting import export
+    from atlas_editor.export.draft import make_draft
+    from atlas_editor.export.exporting import write_draft
+    from atlas_editor.export.several import drafts_ahead
     from atlas_editor.pipeline.opening import open_atlases
 
     if name is not None and len(sources) > 1:
@@ -55,17 +58,20 @@ def command(
         for source in sources
         for spec in open_atlases(source, name, note)
     ]
-    for folder, spec in _destinations(specs, output):
-        with progress_bar() as progress:
-            report = export(
-                spec.with_settings(**given(settings)),
-                folder,
-                overwrite=overwrite,
-                repack=repack,
-                dry_run=dry_run,
-                progress=progress,
-            )
-        print_report(report, verbose=verbose, dry_run=dry_run)
+    exports = [
+        (folder, spec.with_settings(**given(settings)))
+        for folder, spec in _destinations(specs, output)
+    ]
+    with closing(drafts_ahead(exports, overwrite=overwrite, repack=repack)) as drafts:
+        for (folder, spec), early in zip(exports, drafts, strict=True):
+            with progress_bar() as progress:
+                draft = early or make_draft(
+                    spec, folder, overwrite=overwrite, repack=repack, progress=progress
+                )
+                report = write_draft(
+                    draft, spec, folder, overwrite=overwrite, dry_run=dry_run, progress=progress
+                )
+            print_report(report, verbose=verbose, dry_run=dry_run)
 
 
 def _destinations(specs: list[AtlasSpec], output: Path | None) -> list[tuple[Path, AtlasSpec]]:
