@@ -1,13 +1,13 @@
 """An effect's texture: a file beside it, or base64 of gzip inside it."""
 
 import base64
-import os
 import zlib
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_bytes
+from atlas_editor.formats.lookup import find_below
 from atlas_editor.hashing import digest
 from atlas_editor.pixels import Pixels, size_of
 from atlas_editor.sources.decode import decode
@@ -47,9 +47,8 @@ def read_texture(folder: Path, name: str, embedded: str, *, file_first: bool) ->
 def _find(folder: Path, name: str) -> Path | None:
     """Editors save the paths of their own machine, so the bare name is tried too."""
     path = PureWindowsPath(name)
-    below = not path.anchor and ".." not in path.parts
-    places = [*([folder.joinpath(*path.parts)] if below else []), folder / path.name]
-    return next(filter(os.path.isfile, places), None)
+    as_written = None if path.anchor else find_below(folder, path.parts)
+    return as_written or find_below(folder, [path.name])
 
 
 def _unpacked(embedded: str) -> bytes:

@@ -6,6 +6,7 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from atlas_editor.errors import AtlasError
+from atlas_editor.formats.lookup import find_below
 
 _ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|/")
 
@@ -21,8 +22,9 @@ def linked_file(model: Path, uri: str) -> Path | None:
     if (relative := relative_path(uri)) is None:
         return None
     folder = os.path.realpath(model.parent)
-    path = Path(os.path.realpath(os.path.join(folder, relative)))
-    return path if path.is_relative_to(folder) and os.path.isfile(path) else None
+    parts = Path(os.path.relpath(os.path.join(folder, relative), folder)).parts
+    found = find_below(Path(folder), parts)
+    return path if found and (path := found.resolve()).is_relative_to(folder) else None
 
 
 def refuse_pointer(path: Path, data: bytes) -> None:

@@ -30,7 +30,9 @@ def test_an_embedded_texture_is_read(tmp_path, suffix, kind, pack):
 
 
 @BOTH
-@pytest.mark.parametrize("name", ["dot.png", "art\\dot.png", "C:\\Users\\x\\dot.png", "../dot.png"])
+@pytest.mark.parametrize(
+    "name", ["dot.png", "Dot.PNG", "art\\dot.png", "C:\\Users\\x\\dot.png", "../dot.png"]
+)
 def test_a_texture_is_found_beside_the_effect(tmp_path, suffix, name):
     save(tmp_path, {"fx/dot.png": noise(5, 3), "dot.png": noise(2, 2)})
     file = write_effect(tmp_path / "fx" / f"a.{suffix}", name)

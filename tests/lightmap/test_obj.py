@@ -165,3 +165,12 @@ def test_damage_ends_in_a_result_or_one_error(full, tmp_path):
             outcomes.add("written")
             assert Page(result.uvs().astype(float), 32).layers.max() <= 1
     assert outcomes == {"refused", "written"}
+
+
+def test_files_are_found_whatever_the_case_of_their_names(obj, convert, tmp_path):
+    (tmp_path / "maps").mkdir()
+    Image.new("RGB", (2, 2)).save(tmp_path / "maps/tile.png")
+    (tmp_path / "roof.mtl").write_text("newmtl tiles\nmap_Kd Maps\\Tile.PNG\n")
+    written = convert(obj(f"mtllib ROOF.MTL\nusemtl tiles\n{ROOF}"))
+    [image] = written.tree["images"]
+    assert written.view(image["bufferView"]) == (tmp_path / "maps/tile.png").read_bytes()

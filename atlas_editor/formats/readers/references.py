@@ -5,6 +5,7 @@ from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from atlas_editor.errors import AtlasError
+from atlas_editor.formats.lookup import find_below
 from atlas_editor.formats.readers.reading import quoted
 
 
@@ -20,7 +21,7 @@ def referred(data_file: Path, written: str) -> Path:
         path = PureWindowsPath(spelling)
         # A full path is from the machine that packed it. The file has come along since.
         parts = (path.name,) if path.anchor else path.parts
-        if (found := _existing(folder, parts)) is not None:
+        if (found := find_below(folder, parts)) is not None:
             if not found.resolve().is_relative_to(folder.resolve()):
                 raise outside
             return Path(os.path.normpath(found))
@@ -30,16 +31,3 @@ def referred(data_file: Path, written: str) -> Path:
         f"{data_file} names {quoted(written)}, which is not in its folder. "
         "Put that file there, or correct the name."
     )
-
-
-def _existing(folder: Path, parts: tuple[str, ...]) -> Path | None:
-    """Letter case may differ, since it does not count where most atlases are packed."""
-    if ".." in parts:
-        return None
-    if os.path.isfile(path := folder.joinpath(*parts)):
-        return path
-    if not os.path.isdir(path.parent):
-        return None
-    alike = [name for name in os.listdir(path.parent) if name.lower() == path.name.lower()]
-    found = path.parent / alike[0] if len(alike) == 1 else path
-    return found if os.path.isfile(found) else None

@@ -1,0 +1,26 @@
+"""Finding a file by the name that another file gives it."""
+
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+from atlas_editor.sources.scan import composed
+
+
+def find_below(folder: Path, parts: Iterable[str]) -> Path | None:
+    """Letter case may differ, since it does not count on the systems where most art is made."""
+    path = folder
+    for part in parts:
+        if part == ".." or not os.path.isdir(path):
+            return None
+        path /= part if os.path.exists(path / part) else _namesake(path, part)
+    return path if os.path.isfile(path) else None
+
+
+def _namesake(folder: Path, name: str) -> str:
+    wanted = composed(name).lower()
+    try:
+        alike = [other for other in os.listdir(folder) if composed(other).lower() == wanted]
+    except OSError:
+        return name
+    return alike[0] if len(alike) == 1 else name
