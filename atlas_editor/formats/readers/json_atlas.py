@@ -11,7 +11,7 @@ from atlas_editor.files import read_text
 from atlas_editor.formats.json_hash import APP
 from atlas_editor.formats.readers import aseprite, reading
 from atlas_editor.formats.readers.json_frame import Entry, read_frame, read_size
-from atlas_editor.formats.readers.reading import UNKNOWN_SIZE, Reading, part, quoted
+from atlas_editor.formats.readers.reading import UNKNOWN_SIZE, NoAtlas, Reading, part, quoted
 from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
 from atlas_editor.sprites.clips import Clip
 
@@ -27,7 +27,7 @@ class _Repeated(dict[str, Any]):
 def read(path: Path) -> Reading:
     document = parse(read_text(path))
     if not isinstance(document, dict) or not document.keys() & {"frames", "textures"}:
-        raise AtlasError('is JSON, but no atlas: it has no "frames". Name an atlas\'s data file.')
+        raise NoAtlas('is JSON, but no atlas: it has no "frames". Name an atlas\'s data file.')
     with part("its description of the pages"):
         meta = document.get("meta", {})
         if "frames" not in document:

@@ -3,13 +3,14 @@
 import itertools
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.formats.readers.clip_files import find_clip_file, read_clip_file
 from atlas_editor.formats.readers.data_file import is_data_file, read_data_file
-from atlas_editor.formats.readers.reading import Reading, check_frame_count, naming
+from atlas_editor.formats.readers.reading import NoAtlas, Reading, check_frame_count, naming
 from atlas_editor.formats.readers.references import referred
 from atlas_editor.formats.readers.repairs import repaired
 from atlas_editor.formats.sheet import Frame, SheetPage
@@ -25,8 +26,10 @@ def read_atlas(path: Path) -> tuple[Reading, tuple[Path, ...]]:
     """One reading of every page; and the data file of each page, then that of the clips if any."""
     notes: list[str] = []
     if path.name.lower().endswith(manifest.SUFFIX):
-        path = _listed_file(path, notes)
-    files = _data_files(path, notes)
+        files = {file: read_data_file(file) for file in _listed_files(path, notes)}
+        path = next(iter(files))
+    else:
+        files = _data_files(path, notes)
     whole = _joined(files)
     read = [file for file, one in files.items() for _ in one.sheet.pages]
     if clip_file := find_clip_file(path, whole.sheet):
@@ -38,8 +41,8 @@ def read_atlas(path: Path) -> tuple[Reading, tuple[Path, ...]]:
     return whole, tuple(read)
 
 
-def _listed_file(record: Path, notes: list[str]) -> Path:
-    """A data file of the export's richest format, at scale 1 or else the largest."""
+def _listed_files(record: Path, notes: list[str]) -> list[Path]:
+    """The data files of the export's richest format, at scale 1 or else the largest."""
     found = manifest.read_manifest(record)
     if found is None:
         raise AtlasError(f"{record} is not a manifest of Atlas Editor's. Name a data file.")
@@ -60,9 +63,7 @@ def _listed_file(record: Path, notes: list[str]) -> Path:
     best = min(names, key=rank)
     if len(found.layouts) > 1:
         notes.append(f"The export has several formats or scales. {best} is the one that is read.")
-    # All are looked for, since a missing page would only end the run of numbered files early.
-    pages = [referred(record, name) for name in names if rank(name) == rank(best)]
-    return pages[0]
+    return [referred(record, name) for name in names if rank(name) == rank(best)]
 
 
 def _data_files(path: Path, notes: list[str]) -> dict[Path, Reading]:
@@ -79,9 +80,9 @@ def _data_files(path: Path, notes: list[str]) -> dict[Path, Reading]:
 def _related(path: Path, first: Reading) -> dict[Path, Reading]:
     files, waiting = {path: first}, [path]
     while waiting:
-        naming = waiting.pop()
-        for name in files[naming].related:
-            if (other := referred(naming, name)) not in files:
+        file = waiting.pop()
+        for name in files[file].related:
+            if (other := referred(file, name)) not in files:
                 files[other] = read_data_file(other)
                 waiting.append(other)
     return files
@@ -89,18 +90,29 @@ def _related(path: Path, first: Reading) -> dict[Path, Reading]:
 
 def _numbered(path: Path, first: Reading, notes: list[str]) -> dict[Path, Reading]:
     """Files numbered from 0 are pages of one atlas, unless a sprite's name is in two of them."""
-    run = list(_run(path))
-    if path not in run or len(run) == 1:
+    files = dict(_pages_like(path, first))
+    if path not in files:
         return {path: first}
-    files = {file: first if file == path else read_data_file(file) for file in run}
     names = [{frame.name for frame in one.sheet.frames} for one in files.values()]
     if sum(map(len, names)) == len(set().union(*names)):
         return files
+    run = list(files)
     notes.append(
         f"{run[0].name} to {run[-1].name} repeat sprites' names, so they are not pages of one "
         f"atlas. Only {path.name} is read."
     )
     return {path: first}
+
+
+def _pages_like(path: Path, first: Reading) -> Iterator[tuple[Path, Reading]]:
+    """A file of another kind ends the run. A damaged one is an error, since it may be a page."""
+    run = list(_run(path))
+    with suppress(NoAtlas):
+        for file in run if path in run else ():
+            one = first if file == path else read_data_file(file)
+            if one.has_all_pages or one.title != first.title:
+                return
+            yield file, one
 
 
 def _run(path: Path) -> Iterator[Path]:

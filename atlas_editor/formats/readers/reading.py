@@ -18,8 +18,13 @@ from atlas_editor.sprites.clips import DEFAULT_FPS, Clip
 
 UNKNOWN_SIZE = Size(0, 0)
 """A page's size where the data does not give it."""
-_LONGEST_FRAME_MILLISECONDS = 100_000
+# In milliseconds. The quickest frame sets the rate, and any other may be a pause.
+_LONGEST_STEP, _LONGEST_PAUSE = 100_000, 100_000_000
 _QUOTED = 80
+
+
+class NoAtlas(AtlasError):
+    """The file is sound, but holds something else."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +69,7 @@ def naming(path: Path) -> Iterator[None]:
         yield
     except AtlasError as problem:
         named = str(problem).startswith(str(path))
-        raise AtlasError(problem if named else f"{path} {problem}") from None
+        raise type(problem)(problem if named else f"{path} {problem}") from None
 
 
 def text(value: Any) -> str:
@@ -181,8 +186,9 @@ def clip(name: str, frames: Iterable[str], times: Iterable[Any] = (), loop: bool
     shown = tuple(map(number, times)) or (1000 / DEFAULT_FPS,) * len(names)
     if not names or not text(name):
         raise ValueError("it has no name or no frames")
-    if len(shown) != len(names) or not 1 <= min(shown) <= _LONGEST_FRAME_MILLISECONDS:
-        raise ValueError(f"each frame must have a time, of 1 to {_LONGEST_FRAME_MILLISECONDS:,} ms")
+    usable = 1 <= min(shown) <= _LONGEST_STEP and max(shown) <= _LONGEST_PAUSE
+    if len(shown) != len(names) or not usable:
+        raise ValueError(f"each frame must have a time, of 1 to {_LONGEST_STEP:,} ms")
     fps = float(f"{1000 / min(shown):.5g}")
     # A file holds a twelfth of a second only to a few digits.
     exact = tuple(

@@ -4,9 +4,16 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from atlas_editor.errors import AtlasError
 from atlas_editor.formats.readers import reading
-from atlas_editor.formats.readers.reading import UNKNOWN_SIZE, Reading, number, part, pixels, quoted
+from atlas_editor.formats.readers.reading import (
+    UNKNOWN_SIZE,
+    NoAtlas,
+    Reading,
+    number,
+    part,
+    pixels,
+    quoted,
+)
 from atlas_editor.formats.readers.xml_text import read_xml
 from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
 from atlas_editor.geometry import Orientation, Rect
@@ -16,7 +23,7 @@ def read(path: Path) -> Reading:
     root = read_xml(path)
     elements = root.findall("SubTexture")
     if root.tag != "TextureAtlas" or (len(root) and not elements):
-        raise AtlasError(
+        raise NoAtlas(
             "is XML, but no Starling atlas: it has no <SubTexture> in a <TextureAtlas>. "
             "Export it as Starling or JSON."
         )

@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pytest
 
+from atlas_editor import Settings, pack
 from atlas_editor.errors import AtlasError
 from atlas_editor.geometry import Borders, Orientation, Pivot
 from atlas_editor.pipeline.exported import open_exported
@@ -226,3 +227,30 @@ def test_pages_that_name_each_other_are_read_once_each(art):
     write(art, "day.json", hash_of({"sun": entry()}, related_multi_packs=["night.json"]))
     path = write(art, "night.json", hash_of({"moon": entry()}, related_multi_packs=["day.json"]))
     assert list(sprites(path)) == ["sun", "moon"]
+
+
+@pytest.mark.parametrize(
+    "other",
+    ['{"enemies": []}', json.dumps({"textures": [{"frames": [entry(filename="b")]}]})],
+)
+def test_a_numbered_file_of_another_kind_is_no_page(art, other):
+    write(art, "level-1.json", other)
+    assert is_hero(write(art, "level-0.json", hash_of({"hero": entry()})))
+
+
+def test_a_damaged_page_is_not_passed_over(art):
+    write(art, "level-1.json", hash_of({"b": entry()})[:-9])
+    with pytest.raises(AtlasError, match=r"level-1\.json is not valid JSON"):
+        sprites(write(art, "level-0.json", hash_of({"hero": entry()})))
+
+
+def test_a_manifest_stands_for_its_own_pages_alone(art, out):
+    pack(save(art, {"a.png": noise(4, 4), "b.png": noise(4, 4, 1)}), out, Settings(max_size=4))
+    write(out, "art-2.json", hash_of({"hero": entry()}))
+    assert [*sprites(out / "art.manifest")] == ["a.png", "b.png"]
+
+
+def test_a_frame_time_past_any_use_is_refused(art):
+    timed = {name: entry(duration=time) for name, time in (("a", 100), ("b", 1e308))}
+    with pytest.raises(AtlasError, match="each frame must have a time"):
+        sprites(write(art, "a.json", hash_of(timed)))
