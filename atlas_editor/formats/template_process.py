@@ -10,8 +10,9 @@ import traceback
 from contextlib import suppress
 from typing import Any
 
-from jinja2 import StrictUndefined, TemplateSyntaxError, meta
+from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined, meta, pass_eval_context
 from jinja2.sandbox import ImmutableSandboxedEnvironment
+from markupsafe import Markup
 
 _MOST_MEMORY = 2**30
 _MARKUP = ("xml", "html", "htm", "xhtml", "plist", "svg", "tmx", "tsx")
@@ -21,8 +22,8 @@ def render(job: dict[str, Any]) -> dict[str, Any]:
     """One text, or one for each page if the template speaks of `page`."""
     environment = ImmutableSandboxedEnvironment(
         undefined=StrictUndefined,
-        autoescape=job["extension"] in _MARKUP,
-        finalize=_for_json_string if job["extension"] == "json" else None,
+        autoescape=job["extension"] in (*_MARKUP, "json"),
+        finalize=_as_json if job["extension"] == "json" else None,
         keep_trailing_newline=True,
         trim_blocks=True,
         lstrip_blocks=True,
@@ -44,11 +45,17 @@ def render(job: dict[str, Any]) -> dict[str, Any]:
     return {"by_page": by_page, "texts": texts}
 
 
-def _for_json_string(value: Any) -> Any:
-    """Text is made fit to stand between quotes, unless `tojson` has quoted it already."""
-    if type(value) is str:
-        return json.dumps(value, ensure_ascii=False)[1:-1]
-    return json.dumps(value) if value is None or isinstance(value, bool) else value
+# Without a context to pass, Jinja would escape a constant for HTML before this saw it.
+@pass_eval_context
+def _as_json(context: object, value: Any) -> Any:
+    """Text is made fit to stand between quotes.
+
+    What `tojson`, a macro or a block has written is Markup, and so is not escaped again.
+    """
+    if isinstance(value, Markup | Undefined):
+        return value
+    text = json.dumps(value, ensure_ascii=False, default=list)
+    return Markup(text[1:-1] if isinstance(value, str) else text)
 
 
 def _limit(seconds: int) -> None:

@@ -3,7 +3,9 @@
 import pytest
 
 from atlas_editor import AtlasError, Rule, Rules, Settings, pack
+from atlas_editor.sprites.clips import Clip
 from tests.formats.independent.godot import read, resource
+from tests.formats.sheets import frame, written
 from tests.support.art import noise, save
 
 RUN = {f"run_{n}.png": noise(5, 5, n) for n in range(3)}
@@ -150,3 +152,39 @@ def test_a_file_that_is_not_a_sprite_of_ours_is_left_alone(text, export, out):
     with pytest.raises(AtlasError, match=r"run_0\.tres in the output folder cannot be updated"):
         export()
     assert file.read_text() == text
+
+
+def test_numbered_files_do_not_replace_the_artists_animation_of_that_name(export, art, out):
+    export()
+    (out / "art.clips.tres").write_text(CLIPS.replace("mine, too", "idle"))
+    save(art, {f"idle_{n}.png": noise(4, 4, n) for n in range(3)})
+    for _ in range(2):
+        export()
+        assert [one["duration"] for one in animations(out)["idle"]["frames"]] == [2]
+
+
+def test_a_declared_clip_with_the_name_of_the_artists_animation_is_refused(export, out):
+    export()
+    (file := out / "art.clips.tres").write_text(CLIPS)
+    with pytest.raises(AtlasError, match=r'art\.clips\.tres .* "mine, too"'):
+        export(Rule(clip="mine, too"))
+    assert file.read_text() == CLIPS
+
+
+def test_a_semicolon_starts_a_comment_only_outside_a_string(export, out):
+    export()
+    sprite = SPRITE.replace("\nframe", "\n; the\n;frame")
+    (file := out / "art.sprites/run_0.tres").write_text('; say "(\n' + sprite.format("0, 0, 1, 1"))
+    export(border=3, grid=True)
+    assert file.read_text() == sprite.format("3, 3, 5, 5")
+
+
+def held(milliseconds):
+    clip = Clip("blink", ("a", "b"), (20, milliseconds), 50, loop=True, guessed=False)
+    return written("godot3", [frame("a"), frame("b")], [clip])["a.clips.tres"]
+
+
+def test_godot_3_holds_a_long_frame_for_its_whole_time():
+    assert held(5000).count("ExtResource( 2 )") == 250
+    with pytest.raises(AtlasError, match=r'"blink" would take 5,000,001 frames'):
+        held(1e8)

@@ -98,3 +98,22 @@ def test_a_template_cannot_take_the_place_of_a_page(export):
 def test_the_format_needs_a_template(art, out):
     with pytest.raises(AtlasError, match="--template"):
         pack(save(art, IMAGES), out, Settings(format="template"))
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        '{% macro n(f) %}"{{ f.name }}"{% endmacro %}[{{ n(frames[0]) }}, {{ n(frames[1]) }}]',
+        '{% set a %}"{{ frames[0].name }}"{% endset %}[{{ a }}, "{{ "<&\\"tall.png" }}"]',
+        '[{{ frames | map(attribute="name") | map("tojson") | join(", ") }}]',
+        '{{ frames | map(attribute="name") | list }}',
+    ],
+)
+def test_json_is_escaped_once_however_it_is_put_together(source, export, out):
+    export(source, "s.json", name_prefix='<&"')
+    assert json.loads((out / "art.json").read_text()) == [f'<&"{name}' for name in IMAGES]
+
+
+def test_an_unknown_variable_is_an_error_in_json_too(export):
+    with pytest.raises(AtlasError, match="'nmae' is undefined"):
+        export('["{{ nmae }}"]', "s.json")

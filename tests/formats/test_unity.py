@@ -236,3 +236,43 @@ def test_each_island_has_its_own_outline():
     vertices = (0, 0), (2, 0), (0, 2), (5, 5), (5, 7), (7, 5)
     found = outlines(Mesh(vertices, ((0, 1, 2), (3, 4, 5))))
     assert found == [[(0, 0), (2, 0), (0, 2)], [(5, 5), (7, 5), (5, 7)]]
+
+
+def test_a_sprite_that_was_renamed_in_unity_keeps_the_artists_work(export, meta):
+    export()
+    edit_hero(meta, "alignment", " 7")
+    before = sprites(meta)["hero.png"]
+    edit(meta, (r"name: hero\.png", "name: Hero"))
+    export()
+    assert sprites(meta)["hero.png"] == before
+
+
+@pytest.fixture
+def own_clip(export, out):
+    """One that the artist has saved beside ours."""
+    export(RUN)
+    (file := out / "art.clips/idle.anim").write_bytes((out / "art.clips/run.anim").read_bytes())
+    return file
+
+
+def test_numbered_files_do_not_replace_the_artists_clip_of_that_name(export, own_clip):
+    before = own_clip.read_bytes()
+    for count in 3, 4:
+        export({f"idle_{n}.png": noise(4, 4, n) for n in range(count)})
+        assert own_clip.read_bytes() == before
+
+
+def test_a_declared_clip_with_the_name_of_the_artists_is_refused(export, own_clip):
+    before = own_clip.read_bytes()
+    with pytest.raises(AtlasError, match=r'idle\.anim .* "idle"'):
+        export(rule=Rule(clip="idle"))
+    assert own_clip.read_bytes() == before
+
+
+def test_a_clip_whose_record_an_interrupted_export_left_out_is_still_ours(export, out):
+    export(RUN)
+    record = (out / "art.derived").read_bytes()
+    export(rule=Rule(clip="idle"))
+    (out / "art.derived").write_bytes(record)
+    export(rule=Rule(clip="idle"))
+    assert "idle" in (out / "art.derived").read_text()

@@ -6,12 +6,12 @@ from dataclasses import replace
 
 from atlas_editor.formats import lacks
 from atlas_editor.formats.format import Existing, Format
-from atlas_editor.formats.merging import reading, text_of
+from atlas_editor.formats.merging import give_way, reading, text_of
 from atlas_editor.formats.naming import PATH_RULE, UNFIT_FOR_PATHS, refuse
 from atlas_editor.formats.sheet import Frame, Sheet
-from atlas_editor.formats.unity.animation import animation
+from atlas_editor.formats.unity.animation import animation, plays
 from atlas_editor.formats.unity.record import Record, read_record, record_bytes
-from atlas_editor.formats.unity.sprites import Fields, give_ids, merged
+from atlas_editor.formats.unity.sprites import Fields, give_ids, merged, sprite_id
 from atlas_editor.formats.unity.texture import (
     Texture,
     read_texture,
@@ -30,11 +30,7 @@ def write(sheet: Sheet, existing: Existing) -> dict[str, bytes]:
     with reading(record_file := f"{sheet.name}.derived"):
         before, record = read_record(text_of(existing(record_file))), Record()
     texts, references = _textures(sheet, existing, before, record)
-    for clip in _clips_with_files(sheet):
-        with reading(file := f"{sheet.name}.clips/{clip.name}.anim"):
-            texts[file], record.clips[clip.name] = animation(
-                clip, references, text_of(existing(file)), before.clips.get(clip.name, {})
-            )
+    texts |= _animations(sheet, existing, references, before, record)
     files = {name: text.encode() for name, text in texts.items()}
     if derived := record_bytes(record):
         files[record_file] = derived
@@ -48,6 +44,8 @@ def _textures(
     formers = _former_pages(sheet, existing)
     # A sprite that changes page takes the artist's work along.
     anywhere = {name: fields for former in formers for name, fields in former.sprites.items()}
+    # So does one that was renamed in the Sprite Editor, which leaves its ids alone.
+    by_id = {fields.get("spriteID"): fields for fields in anywhere.values()}
     texts: dict[str, str] = {}
     references = {}
     for number, (page, frames) in enumerate(zip(sheet.pages, sheet.frames_by_page(), strict=True)):
@@ -59,7 +57,8 @@ def _textures(
             # Those that were here come first, and so keep their ids.
             for frame in sorted(frames, key=lambda frame: frame.name not in former.sprites):
                 name = frame.name
-                known = former.sprites.get(name) or anywhere.get(name, {})
+                known = former.sprites.get(name) or anywhere.get(name)
+                known = known or by_id.get(sprite_id(name), {})
                 sprites[name], record.sprites[name] = merged(
                     _meshed(frame, sheet), page.size.height, known, before.sprites.get(name, {})
                 )
@@ -72,6 +71,23 @@ def _textures(
         for name, fields in sprites.items():
             references[name] = f"{{fileID: {fields['internalID']}, guid: {guid}, type: 3}}"
     return texts, references
+
+
+def _animations(
+    sheet: Sheet, existing: Existing, references: Mapping[str, str], before: Record, record: Record
+) -> dict[str, str]:
+    """The `.anim` files. Where there is a record, one that it does not know is the artist's."""
+    texts, recorded = {}, {name.casefold(): marks for name, marks in before.clips.items()}
+    for clip in _clips_with_files(sheet):
+        with reading(file := f"{sheet.name}.clips/{clip.name}.anim"):
+            former, marks = text_of(existing(file)), recorded.get(clip.name.casefold(), {})
+            # An interrupted export may have written the file, and not the record.
+            if former and not marks and before != Record() and not plays(former, clip, references):
+                give_way(clip, file)
+                record.clips[clip.name] = {}
+            else:
+                texts[file], record.clips[clip.name] = animation(clip, references, former, marks)
+    return texts
 
 
 def _meshed(frame: Frame, sheet: Sheet) -> Frame:

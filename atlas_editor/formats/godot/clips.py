@@ -2,16 +2,18 @@
 
 from collections.abc import Callable, Sequence
 
+from atlas_editor.errors import AtlasError
 from atlas_editor.formats.godot.resource import GODOT_3, Resource, real
 from atlas_editor.formats.godot.text import dictionary, entries, items, quoted, unquoted
+from atlas_editor.formats.merging import give_way
 from atlas_editor.hashing import digest_all
+from atlas_editor.limits import MAX_SPRITES
 from atlas_editor.sprites.clips import Clip
 
 _RECORD = "atlas_clips"
 """The speed, loop and a hash of the frames that each clip was last exported with."""
 _EDITABLE = ("speed", "loop", "frames")
-# Godot 3 has no time for each frame, so a long one is repeated, this often at most.
-_MOST_REPEATS = 100
+# Godot 3 has no time for each frame, so a long one is repeated, in steps of down to a tenth.
 _FINEST_STEP = 10
 
 
@@ -23,6 +25,9 @@ def set_clips(resource: Resource, clips: Sequence[Clip], file_of: Callable[[str]
     animations = {name: one for name, one in former.items() if name not in before}
     record = {}
     for clip in clips:
+        if clip.name in animations:
+            give_way(clip, resource.file)
+            continue
         textures = [resource.texture(file_of(frame)) for frame in clip.frames]
         name, (speed, frames) = quoted(clip.name), _timed(clip, textures, resource)
         ours = {
@@ -54,8 +59,12 @@ def _timed(clip: Clip, textures: list[str], resource: Resource) -> tuple[float, 
         range(1, _FINEST_STEP + 1),
         key=lambda n: round(max(abs(one * n - round(one * n)) for one in lengths) / n, 2),
     )
+    repeats = [max(1, round(length * steps)) for length in lengths]
+    if sum(repeats) > MAX_SPRITES:
+        raise AtlasError(
+            f'The clip "{clip.name}" would take {sum(repeats):,} frames in Godot 3, which repeats '
+            "a long frame. Even out its frames' times, or give it the rule fps."
+        )
     return clip.fps * steps, [
-        texture
-        for texture, length in zip(textures, lengths, strict=True)
-        for _ in range(min(max(1, round(length * steps)), _MOST_REPEATS * steps))
+        texture for texture, count in zip(textures, repeats, strict=True) for _ in range(count)
     ]

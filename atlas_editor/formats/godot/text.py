@@ -9,6 +9,7 @@ _TOKEN = re.compile(rf'{STRING}|["()\[\]{{}},:\n]', re.S)
 _HEADING = re.compile(r"\[(\w+)(.*)\]", re.S)
 _ATTRIBUTE = re.compile(rf"(?<!\w)(\w+)\s*=\s*({STRING}|[^\s\"]+)", re.S)
 _VALUE = re.compile(rf'({STRING}|[^\s="<]+)\s*=\s*(.+)', re.S)
+_STRING_OR_COMMENT = re.compile(rf"({STRING})|^;[^\n]*", re.S | re.M)
 _ESCAPE = re.compile(r"\\(.)", re.S)
 
 
@@ -33,7 +34,7 @@ def unquoted(value: str) -> str:
 
 def parse(text: str) -> list[Section]:
     sections: list[Section] = []
-    for line in _split(re.sub(r"(?m)^;.*", "", text), "\n"):
+    for line in _split(_STRING_OR_COMMENT.sub(r"\1", text), "\n"):
         if heading := _HEADING.fullmatch(line):
             sections.append(Section(heading[1], dict(_ATTRIBUTE.findall(heading[2]))))
         elif sections and (value := _VALUE.fullmatch(line)):

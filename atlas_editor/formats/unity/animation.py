@@ -1,6 +1,7 @@
 """A clip as an AnimationClip that sets a SpriteRenderer's sprite."""
 
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from itertools import accumulate
 
 from atlas_editor.formats.numbers import decimal
@@ -60,6 +61,13 @@ def animation(
     if not former or derived["loop"] != record.get("loop"):
         text = put(text, "AnimationClip/m_AnimationClipSettings/m_LoopTime", derived["loop"])
     return text, derived
+
+
+def plays(text: str, clip: Clip, references: Mapping[str, str]) -> bool:
+    """Whether a file has just the keys that an export gives this clip."""
+    with suppress(ValueError):
+        return text == _with_keys(text, clip, [references[frame] for frame in clip.frames])
+    return False
 
 
 def _with_keys(text: str, clip: Clip, sprites: list[str]) -> str:

@@ -101,6 +101,10 @@ def _outline(frame: Frame) -> Fields:
     return {"outline": block(lines, _INDENT)}
 
 
+def sprite_id(name: str) -> str:
+    return digest(name.encode())
+
+
 def give_ids(entries: Mapping[str, Fields]) -> None:
     """Hash the names of a page's sprites into ids, for those that have none of their own."""
     taken, wanting = {0}, []
@@ -108,9 +112,9 @@ def give_ids(entries: Mapping[str, Fields]) -> None:
         if (known := int(fields.get("internalID") or 0)) in taken:
             wanting.append(name)
         taken.add(known)
-        fields["spriteID"] = fields.get("spriteID") or digest(name.encode())
+        fields["spriteID"] = fields.get("spriteID") or sprite_id(name)
     for name in wanting:
-        number = int(digest(name.encode()), 16) % 2**31
+        number = int(sprite_id(name), 16) % 2**31
         while number in taken:
             number = (number + 1) % 2**31
         taken.add(number)
