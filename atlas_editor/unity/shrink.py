@@ -8,10 +8,11 @@ import struct
 from dataclasses import dataclass
 from pathlib import Path
 
-from PIL import Image, PngImagePlugin
+from PIL import ExifTags, Image, PngImagePlugin
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_bytes
+from atlas_editor.formats.numbers import decimal
 from atlas_editor.geometry import Borders, Rect, Size
 from atlas_editor.pixels import Pixels, size_of
 from atlas_editor.project.rules import Rule
@@ -24,6 +25,7 @@ from atlas_editor.sources.unity_text import Node, replaced
 from atlas_editor.sprites.slices import collapse, find_borders, uniform_axes
 
 _BIT_DEPTH_AT = 24
+_TURNED = range(2, 9)
 # Each is laid out for the texture's present size.
 _TIED_TO_SIZE = {
     "outline": "a custom outline",
@@ -76,6 +78,9 @@ def _pixels(path: Path, data: bytes) -> Pixels:
     images = decode(path.name, str(path), data)
     if not data.startswith(png.SIGNATURE) or data[_BIT_DEPTH_AT] > 8 or len(images) > 1:
         raise AtlasError("is not a still PNG of 8 bits a channel. Save it as one first.")
+    with Image.open(io.BytesIO(data)) as image:
+        if image.getexif().get(ExifTags.Base.Orientation) in _TURNED:
+            raise AtlasError("has an EXIF turn, which Unity may not follow. Save it without one.")
     return images[0].pixels
 
 
@@ -121,9 +126,7 @@ def _edited(text: str, before: Size, after: Size, borders: Borders, move_pivot: 
         values.append((x, _moved(x.number(), before.width, after.width, left, right)))
         values.append((y, _moved(y.number(), before.height, after.height, bottom, top)))
     changed = ((node, value) for node, value in values if not node or node.number() != value)
-    return replaced(
-        text, ((node, f"{value:.8f}".rstrip("0").rstrip(".")) for node, value in changed)
-    )
+    return replaced(text, ((node, decimal(value, 8)) for node, value in changed))
 
 
 def _moved(fraction: float, before: int, after: int, near: int, far: int) -> float:

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.sources.image import SourceImage
-from atlas_editor.sources.scan import SIDECAR_SUFFIX, stamp_of
+from atlas_editor.sources.scan import SIDECAR_SUFFIX, is_image, stamp_of
 from atlas_editor.sources.sidecar import named_sprites, read_sidecar
 from atlas_editor.sources.unity_meta import MetaSprite, TextureMeta
 from atlas_editor.unity.assets import asset_paths, find_root, meta_of, shown
@@ -114,6 +114,9 @@ class _Project:
         for atlas in (atlas for atlas in atlases if not atlas.master):
             for guid, file_id in (*((guid, None) for guid in atlas.whole), *atlas.single):
                 self._packers.setdefault(guid, []).append((atlas, file_id))
+        self._links: dict[str, list[str]] = {}
+        for path in filter(os.path.islink, filter(is_image, paths)):
+            self._links.setdefault(os.path.realpath(path), []).append(path)
         self._shown = functools.cache(lambda path: shown(path, root))
         self._folders: dict[str, tuple[Mapping[str, SpriteAtlas], bool]] = {}
         self._unread = tuple(map(self._shown, unread))
@@ -133,15 +136,23 @@ class _Project:
             if any_id or file_id in (None, sprite.file_id)
         }
         drawn = [(self._shown(use.path), use.drawer) for use in uses if use.drawer]
+        naming = (use.path for use in uses if not use.drawer)
         return Usage(
             sliced=_sorted(name for name, drawer in drawn if drawer.mode == SLICED),
             unsliced=_sorted(f"{name} ({by.mode})" for name, by in drawn if by.mode != SLICED),
-            mentions=_sorted(self._shown(use.path) for use in uses if not use.drawer),
+            mentions=_sorted(map(self._shown, [*naming, *self._twins(path)])),
             unread=self._unread,
             atlases=_sorted(atlases),
             in_world=any(drawer.in_world for _, drawer in drawn),
             loadable=loadable or meta.bundled or any(map(self._is_held, atlases.values())),
         )
+
+    def _twins(self, path: str) -> list[str]:
+        """Other assets that, through links, are the same file, and so would change with it."""
+        if not self._links or (real := os.path.realpath(path)) not in self._links:
+            return []
+        is_asset = os.path.islink(path) and os.path.isfile(real + SIDECAR_SUFFIX)
+        return [one for one in self._links[real] if one != path] + [real] * is_asset
 
     def _is_held(self, atlas: SpriteAtlas) -> bool:
         return atlas.guid in self._uses.by_guid or self._folder(str(atlas.path.parent))[1]

@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 import pytest
-from PIL import Image, PngImagePlugin
+from PIL import ExifTags, Image, PngImagePlugin
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.pipeline.inputs import find_files, load_inputs
@@ -187,3 +187,20 @@ def test_damaged_files_give_a_result_or_one_error(game, bar):
             pass
         (game.root / name).write_bytes(files[name])
     assert planned > 100
+
+
+def test_a_png_with_an_exif_turn_is_not_turned(cli, game, bar):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    Image.fromarray(BAR[..., :3]).save(bar, exif=exif)
+    before = game.files()
+    assert "EXIF turn" in cli("unity", "apply", bar).stderr
+    assert game.files() == before
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need privileges")
+def test_a_png_that_is_another_asset_too_is_not_safe(cli, game, bar):
+    (game.assets / "twin.png").symlink_to(bar)
+    game.asset("Shop.prefab", image(game.describe("twin.png"), SIMPLE))
+    assert "Assets/twin.png" in cli("unity", "apply", bar).stderr
+    assert load(bar).shape == BAR.shape

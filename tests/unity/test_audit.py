@@ -57,3 +57,12 @@ def test_apply_to_source_looks_at_the_prefabs_again(game, ui):
     (game.assets / "New.prefab").unlink()
     edit.run()
     assert load(ui / "safe.png").shape == (14, 14, 4)
+
+
+def test_the_question_says_when_the_source_would_lose_something(game, ui):
+    grainy = stretched(200, 40, 5) // 2
+    grainy[..., :3] += noise(200, 40)[..., :3] % 3
+    game.asset("Map.prefab", image(game.sprite("UI/grainy.png", grainy), SLICED))
+    found = findings(ui)
+    assert "differs by" in found["grainy.png"].source_edit.question
+    assert "differs by" not in found["safe.png"].source_edit.question

@@ -105,9 +105,11 @@ def _source_edit(finding: Finding, verdicts: str, atlas: Atlas, *, force: bool) 
         backup = apply(steps, force=force)
         return f"Shrank {counted(len(steps), 'sprite')}. The old files are in {backup}."
 
+    error = finding.fix.error
+    loss = f" Stretched back, it differs by at most {error} of 255." if error else ""
     question = (
         f"Shrink {listed(finding.targets)} to {finding.fix.size} in the Unity project, and update "
-        f"the border in the .meta file?\n\n{verdicts}\n\n"
+        f"the border in the .meta file?{loss}\n\n{verdicts}\n\n"
         "A backup is kept beside Assets, and Undo Apply to Source puts it back."
     )
     return SourceEdit("Apply to Source", question, run)

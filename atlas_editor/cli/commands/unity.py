@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from atlas_editor.cli.options import PATH
-from atlas_editor.cli.output import progress_bar, say
+from atlas_editor.cli.output import note, progress_bar, say
 from atlas_editor.errors import AtlasError, did_you_mean
 from atlas_editor.project.spec import absolute
 from atlas_editor.wording import counted
@@ -62,7 +62,7 @@ def apply(
     say(f"Shrank {counted(len(taken), 'sprite')}. The old files are in {backup}.")
     for step in taken:
         if spec.rules.for_sprite(step.name).borders:
-            say(f"note: {step.name} now has its borders in its .meta: remove its rule.", err=True)
+            note(f"{step.name} now has its borders in its .meta: remove its rule.")
 
 
 @command.command(short_help="Put back the files that the last apply changed.")
@@ -76,4 +76,4 @@ def undo(project: Path, force: bool) -> None:
     for path in restored:
         say(f"restored {path}")
     if edits:
-        say(f"note: the files that were edited since are kept in {edits}.", err=True)
+        note(f"the files that were edited since are kept in {edits}.")
