@@ -16,7 +16,7 @@ _IMAGE_SCRIPTS = (
 )
 # Addressables, style sheets and shader graphs each spell a reference in their own way.
 _GUID = re.compile(r"guid\W{1,6}([0-9a-f]{32})")
-_OVERRIDDEN = re.compile(r"propertyPath: (?:m_Sprite|m_Type|m_DrawMode)\s")
+_OVERRIDDEN = re.compile(r"propertyPath: (?:m_Sprite|m_Type|m_DrawMode|m_FillCenter)\s")
 _MODES = ("Simple", "Sliced", "Tiled", "Filled")
 SLICED = _MODES[1]
 
@@ -28,6 +28,8 @@ class Drawer(NamedTuple):
     mode: str
     in_world: bool
     """It is a Sprite Renderer, which is placed by its sprite's pivot."""
+    hollow: bool
+    """Fill Center is off."""
 
 
 @dataclass(slots=True)
@@ -37,6 +39,7 @@ class Instance:
     source: str = ""
     sprites: dict[int, Reference] = field(default_factory=dict)
     modes: dict[int, str] = field(default_factory=dict)
+    hollows: dict[int, bool] = field(default_factory=dict)
     ids: dict[int, int] = field(default_factory=dict)
     """The id that an object has here, where the file spells it out."""
 
@@ -80,7 +83,8 @@ def _objects(text: str) -> Iterator[tuple[str, int, bool, Node]]:
 
 
 def _drawer(body: Node, mode_key: str, *, in_world: bool) -> Drawer:
-    return Drawer(body.get("m_Sprite").reference, _mode(body.get(mode_key).scalar), in_world)
+    mode, hollow = _mode(body.get(mode_key).scalar), body.get("m_FillCenter").scalar == "0"
+    return Drawer(body.get("m_Sprite").reference, mode, in_world, hollow)
 
 
 def _mode(value: str) -> str:
@@ -95,7 +99,10 @@ def _read_instance(body: Node, instance: Instance) -> None:
     for change in body.get("m_Modification").get("m_Modifications").entries():
         if _OVERRIDDEN.search(*change):
             target = change.get("target").reference.file_id
-            if change.get("propertyPath").scalar == "m_Sprite":
+            key, value = change.get("propertyPath").scalar, change.get("value").scalar
+            if key == "m_Sprite":
                 instance.sprites[target] = change.get("objectReference").reference
+            elif key == "m_FillCenter":
+                instance.hollows[target] = value == "0"
             else:
-                instance.modes[target] = _mode(change.get("value").scalar)
+                instance.modes[target] = _mode(value)

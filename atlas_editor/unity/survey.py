@@ -13,12 +13,13 @@ from atlas_editor.sources.scan import SIDECAR_SUFFIX, is_image, stamp_of
 from atlas_editor.sources.sidecar import named_sprites, read_sidecar
 from atlas_editor.sources.unity_meta import MetaSprite, TextureMeta
 from atlas_editor.unity.assets import asset_paths, find_root, meta_of, shown
-from atlas_editor.unity.prefab import SLICED
+from atlas_editor.unity.prefab import SLICED, Drawer
 from atlas_editor.unity.sprite_atlas import SUFFIXES, SpriteAtlas, read_sprite_atlas
 from atlas_editor.unity.uses import SCENES, find_uses
 from atlas_editor.workers import Progress, silent
 
 _LISTED = 5
+_HOLLOW = "Fill Center off"
 _LOADED_BY_NAME = ("Resources", "StreamingAssets", "Editor", "Editor Default Resources", "Gizmos")
 
 
@@ -60,7 +61,9 @@ class Usage:
     def verdict(self) -> str:
         """The reason for `safety`, as a sentence."""
         if self.unsliced:
-            return f"Slicing it would change {listed(self.unsliced)}: set those to Sliced first."
+            filled = ", with Fill Center," * any(_HOLLOW in use for use in self.unsliced)
+            way_out = f"set those to Sliced{filled} first"
+            return f"Slicing it would change {listed(self.unsliced)}: {way_out}."
         if self.unread:
             return f"How it is drawn is unknown: {listed(self.unread)} cannot be read as text."
         if self.mentions:
@@ -86,7 +89,7 @@ def survey(images: Iterable[SourceImage], progress: Progress = silent) -> dict[s
         if root and (file := described(image.path, image.holder or image.name)):
             meta, sprites = file
             if image.name in sprites:
-                found[image.name] = project_at(root).usage(image.path, meta, sprites[image.name])
+                found[image.name] = project_at(root).usage(image, meta, sprites[image.name])
     return found
 
 
@@ -121,7 +124,7 @@ class _Project:
         self._folders: dict[str, tuple[Mapping[str, SpriteAtlas], bool]] = {}
         self._unread = tuple(map(self._shown, unread))
 
-    def usage(self, path: str, meta: TextureMeta, sprite: MetaSprite) -> Usage:
+    def usage(self, image: SourceImage, meta: TextureMeta, sprite: MetaSprite) -> Usage:
         # Where ids cannot tell a texture's sprites apart, a use of one counts for all.
         any_id = len(meta.sprites) == 1 or not sprite.file_id
         uses = [
@@ -129,21 +132,21 @@ class _Project:
             for use in self._uses.by_guid.get(meta.guid, ())
             if any_id or not use.drawer or use.drawer.sprite.file_id == sprite.file_id
         ]
-        inherited, loadable = self._folder(os.path.dirname(path))
+        inherited, loadable = self._folder(os.path.dirname(image.path))
         atlases = {**inherited} | {
             self._shown(atlas.path): atlas
             for atlas, file_id in self._packers.get(meta.guid, ())
             if any_id or file_id in (None, sprite.file_id)
         }
-        drawn = [(self._shown(use.path), use.drawer) for use in uses if use.drawer]
+        drawn = [(self._shown(path), _mode(by, image, sprite)) for path, by in uses if by]
         naming = (use.path for use in uses if not use.drawer)
         return Usage(
-            sliced=_sorted(name for name, drawer in drawn if drawer.mode == SLICED),
-            unsliced=_sorted(f"{name} ({by.mode})" for name, by in drawn if by.mode != SLICED),
-            mentions=_sorted(map(self._shown, [*naming, *self._twins(path)])),
+            sliced=_sorted(name for name, mode in drawn if mode == SLICED),
+            unsliced=_sorted(f"{name} ({mode})" for name, mode in drawn if mode != SLICED),
+            mentions=_sorted(map(self._shown, [*naming, *self._twins(image.path)])),
             unread=self._unread,
             atlases=_sorted(atlases),
-            in_world=any(drawer.in_world for _, drawer in drawn),
+            in_world=any(use.drawer.in_world for use in uses if use.drawer),
             loadable=loadable or meta.bundled or any(map(self._is_held, atlases.values())),
         )
 
@@ -171,6 +174,14 @@ class _Project:
             named = name in _LOADED_BY_NAME or guid in self._uses.by_guid
             self._folders[folder] = {**atlases, **own}, loadable or bundled or named
         return self._folders[folder]
+
+
+def _mode(drawer: Drawer, image: SourceImage, sprite: MetaSprite) -> str:
+    """Slicing moves the border, and with it a hollow Image's hole, unless the centre is clear."""
+    if drawer.mode != SLICED or not drawer.hollow:
+        return drawer.mode
+    (left, top, right, bottom), (width, height) = sprite.borders, image.size
+    return _HOLLOW if image.pixels[top : height - bottom, left : width - right, 3].any() else SLICED
 
 
 def _sorted(names: Iterable[str]) -> tuple[str, ...]:

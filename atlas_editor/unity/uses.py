@@ -80,7 +80,7 @@ class _Nesting:
         return {guid_of(path): self._assets[path] for path in prefabs}
 
     def overrides(self, instance: Instance) -> Iterator[tuple[str, Drawer | None]]:
-        for target in sorted({*instance.sprites, *instance.modes}):
+        for target in sorted({*instance.sprites, *instance.modes, *instance.hollows}):
             if drawer := self._drawers_in(instance.source).get(target):
                 drawer = _overridden(drawer, target, instance)
                 yield drawer.sprite.guid, drawer
@@ -105,5 +105,8 @@ class _Nesting:
 
 
 def _overridden(drawer: Drawer, target: int, instance: Instance) -> Drawer:
-    sprite = instance.sprites.get(target, drawer.sprite)
-    return Drawer(sprite, instance.modes.get(target, drawer.mode), drawer.in_world)
+    return drawer._replace(
+        sprite=instance.sprites.get(target, drawer.sprite),
+        mode=instance.modes.get(target, drawer.mode),
+        hollow=instance.hollows.get(target, drawer.hollow),
+    )

@@ -60,7 +60,7 @@ def behaviour(*lines, file_id=5, script="5" * 32):
     return _object(114, file_id, "MonoBehaviour", "m_Enabled: 1", script, "m_Name: ", *lines)
 
 
-def image(guid, mode, file_id=1, sprite_id=21300000):
+def image(guid, mode, file_id=1, sprite_id=21300000, fill_centre=1):
     """With the game object, the transform and the canvas renderer that go with it."""
     layout = [f"m_Layout{number}: {{x: 0.5, y: 0.5}}" for number in range(16)]
     return (
@@ -71,7 +71,7 @@ def image(guid, mode, file_id=1, sprite_id=21300000):
             *layout[:8],
             f"m_Sprite: {reference(guid, sprite_id)}",
             f"m_Type: {mode}",
-            "m_FillCenter: 1",
+            f"m_FillCenter: {fill_centre}",
             file_id=file_id,
             script="fe87c0e1cc204ed48ad3b37840f39efc",
         )

@@ -204,3 +204,17 @@ def test_a_png_that_is_another_asset_too_is_not_safe(cli, game, bar):
     game.asset("Shop.prefab", image(game.describe("twin.png"), SIMPLE))
     assert "Assets/twin.png" in cli("unity", "apply", bar).stderr
     assert load(bar).shape == BAR.shape
+
+
+@pytest.mark.parametrize("overridden", [False, True])
+@pytest.mark.parametrize(
+    ("border", "alpha", "shrinks"), [(0, 255, False), (5, 255, False), (5, 0, True)]
+)
+def test_the_hole_of_a_hollow_image_stays(cli, game, bar, overridden, border, alpha, shrinks):
+    frame = BAR.copy()
+    frame[5:-5, 5:-5, 3] = alpha
+    guid = game.sprite("UI/bar.png", frame, border=(border,) * 4)
+    hud = game.asset("Hud.prefab", image(guid, SLICED, fill_centre=int(overridden)))
+    game.asset("Level.unity", instance(hud, *[(1, "m_FillCenter", 0)] * overridden))
+    assert ("Fill Center off" in cli("unity", "apply", bar).stderr) != shrinks
+    assert load(bar).shape[1] == (14 if shrinks else 200)
