@@ -4,7 +4,6 @@ Below `read_emitter`, errors are the end of a sentence that starts with the file
 """
 
 import math
-import plistlib
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from atlas_editor.animation.emitter import Emitter, Factor, Gravity, Radius, Var
 from atlas_editor.animation.texture import read_texture
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_bytes
+from atlas_editor.formats.property_list import parse_plist
 from atlas_editor.hashing import digest
 
 SUFFIXES = (".pex", ".plist")
@@ -94,15 +94,11 @@ def read_emitter(path: Path) -> Emitter:
         raise AtlasError(f"{path} {problem}") from None
 
 
-def _damaged(kind: str, problem: Exception) -> AtlasError:
-    return AtlasError(f"is not {kind}, or is damaged ({problem}). Save it again.")
-
-
 def _pex(data: bytes) -> dict[str, Any]:
     try:
         root = ElementTree.fromstring(data.lstrip())
     except (ElementTree.ParseError, LookupError, ValueError) as problem:
-        raise _damaged("XML", problem) from None
+        raise AtlasError(f"is not XML, or is damaged ({problem}). Save it again.") from None
     values: dict[str, Any] = {}
     for element in root:
         for name, value in (element.attrib or {"value": element.text or ""}).items():
@@ -112,10 +108,7 @@ def _pex(data: bytes) -> dict[str, Any]:
 
 
 def _plist(data: bytes) -> dict[str, Any]:
-    try:
-        values = plistlib.loads(data.lstrip())
-    except Exception as problem:  # plistlib raises almost anything on damaged data.
-        raise _damaged("a property list", problem) from None
+    values = parse_plist(data)
     return values if isinstance(values, dict) else {}
 
 

@@ -4,7 +4,8 @@ from pathlib import Path
 from typing import Any
 
 from atlas_editor.files import read_bytes, read_text
-from atlas_editor.formats.readers import cocos, json_atlas, reading
+from atlas_editor.formats.property_list import parse_plist
+from atlas_editor.formats.readers import json_atlas, reading
 from atlas_editor.formats.readers.reading import naming, number, part
 from atlas_editor.formats.readers.references import referred
 from atlas_editor.formats.sheet import Sheet
@@ -25,7 +26,7 @@ def read_clip_file(path: Path) -> tuple[Clip, ...]:
         if path.suffix == ".json":
             return tuple(map(_phaser, json_atlas.parse(read_text(path))["anims"]))
         return tuple(
-            _cocos(*named) for named in cocos.parse(read_bytes(path))["animations"].items()
+            _cocos(*named) for named in parse_plist(read_bytes(path))["animations"].items()
         )
 
 

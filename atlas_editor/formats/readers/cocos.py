@@ -1,7 +1,6 @@
 """Cocos property lists, formats 0 to 3."""
 
 import math
-import plistlib
 import re
 from dataclasses import replace
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Any
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.files import read_bytes
+from atlas_editor.formats.property_list import parse_plist
 from atlas_editor.formats.readers import reading
 from atlas_editor.formats.readers.reading import UNKNOWN_SIZE, Reading, number, part, quoted
 from atlas_editor.formats.sheet import Frame, Sheet, SheetPage
@@ -18,7 +18,7 @@ _WORD = re.compile(r"[^{},\s]+")
 
 
 def read(path: Path) -> Reading:
-    document = parse(read_bytes(path))
+    document = parse_plist(read_bytes(path))
     with part("its description of the page"):
         meta, entries = document.get("metadata", {}), document["frames"]
         if (version := number(meta.get("format", 0))) not in (0, 1, 2, 3):
@@ -36,17 +36,6 @@ def read(path: Path) -> Reading:
         reading.check_frame_count(len(frames))
     sheet = Sheet(path.stem, (SheetPage(file, size),), tuple(frames), settings=settings)
     return Reading("Cocos", sheet, has_all_pages=False)
-
-
-def parse(data: bytes) -> Any:
-    try:
-        if data.startswith(b"bplist"):
-            return plistlib.loads(data)
-        return plistlib.loads(data.lstrip(), fmt=plistlib.FMT_XML)
-    except Exception as problem:  # plistlib raises almost anything on damaged data.
-        raise AtlasError(
-            f"is not a valid property list: {str(problem)[:200]}. Mend it, or export it again."
-        ) from None
 
 
 def _numbers(value: str, count: int) -> list[float]:
