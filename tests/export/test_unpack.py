@@ -10,6 +10,7 @@ from atlas_editor.export.unpack_names import file_names
 from tests.support.art import load, noise, save
 from tests.support.foreign import HERO, entry, hash_of, write
 from tests.support.json_atlas import documents, entries, rebuild
+from tests.support.links import link
 
 
 def files_in(folder):
@@ -73,7 +74,7 @@ def test_the_atlas_itself_is_never_replaced(art):
 
 def test_a_link_does_not_lead_out_of_the_folder(art, out):
     out.mkdir()
-    (out / "ui").symlink_to(art)
+    link(out / "ui", art)
     with pytest.raises(AtlasError, match="leads out"):
         unpack(atlas_of(art, "ui/new/hero"), out, overwrite=True)
     assert files_in(art) == ["a.json", "page.png"]

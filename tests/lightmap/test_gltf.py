@@ -9,6 +9,7 @@ from PIL import Image
 
 from atlas_editor import AtlasError, lightmap
 from tests.support.gltf import Builder, Gltf, cube, sheet
+from tests.support.links import link
 from tests.support.texels import Page, check_lightmap
 
 
@@ -174,7 +175,8 @@ def test_buffers_beside_the_model_are_joined(convert, tmp_path):
 def test_a_buffer_outside_the_folder_is_not_read(tmp_path, art, uri):
     model = plain()
     (tmp_path / "a.bin").write_bytes(model.binary)
-    (art / "link.bin").symlink_to(tmp_path / "a.bin")
+    if uri == "link.bin":
+        link(art / uri, tmp_path / "a.bin")
     with pytest.raises(AtlasError, match="not a file in the model's folder"):
         lightmap.unwrap(model.save(art / "in.gltf", uri.format(tmp_path)))
 

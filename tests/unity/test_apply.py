@@ -12,6 +12,7 @@ from atlas_editor.pipeline.opening import open_atlas
 from atlas_editor.unity import backups
 from atlas_editor.unity.apply import plan
 from tests.support.art import load, noise, on_canvas, stretched
+from tests.support.links import link
 from tests.support.unity_project import (
     SIMPLE,
     SLICED,
@@ -198,9 +199,8 @@ def test_a_png_with_an_exif_turn_is_not_turned(cli, game, bar):
     assert game.files() == before
 
 
-@pytest.mark.skipif(os.name == "nt", reason="links need privileges")
 def test_a_png_that_is_another_asset_too_is_not_safe(cli, game, bar):
-    (game.assets / "twin.png").symlink_to(bar)
+    link(game.assets / "twin.png", bar)
     game.asset("Shop.prefab", image(game.describe("twin.png"), SIMPLE))
     assert "Assets/twin.png" in cli("unity", "apply", bar).stderr
     assert load(bar).shape == BAR.shape

@@ -12,6 +12,7 @@ from atlas_editor.pipeline.exported import open_exported
 from atlas_editor.pipeline.recover import recover
 from tests.support.art import noise, save
 from tests.support.foreign import CONTENT, HERO, SAMPLES, entry, hash_of, mutated, plist_of, write
+from tests.support.links import link
 
 
 def sprites(path):
@@ -169,7 +170,8 @@ def test_a_page_may_be_written_into_the_data(art):
 @pytest.mark.parametrize("image", ["../private.png", "..%2Fprivate.png", "link.png", "FULL"])
 def test_no_page_is_read_from_outside_the_folder(art, image):
     private = save(art.parent, {"private.png": noise(16, 12)}) / "private.png"
-    (art / "link.png").symlink_to(private)
+    if image == "link.png":
+        link(art / image, private)
     text = hash_of({"hero": entry()}, image=image.replace("FULL", str(private)))
     with pytest.raises(AtlasError, match=r"outside its folder|not in its folder"):
         open_exported(write(art, "a.json", text))
