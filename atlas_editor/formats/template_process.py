@@ -8,6 +8,7 @@ import json
 import sys
 import traceback
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from jinja2 import StrictUndefined, TemplateSyntaxError, Undefined, meta, pass_eval_context
@@ -28,6 +29,9 @@ def render(job: dict[str, Any]) -> dict[str, Any]:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    if job["extension"] == "json":
+        # Text that is joined to Markup would be escaped for HTML. No other job shares the process.
+        Markup.escape = staticmethod(partial(_as_json, None))  # type: ignore[method-assign]
     # The same inputs must give the same bytes.
     del environment.filters["random"], environment.globals["lipsum"]
     tree, variables = environment.parse(job["source"]), job["variables"]

@@ -107,6 +107,7 @@ def test_the_format_needs_a_template(art, out):
         '{% set a %}"{{ frames[0].name }}"{% endset %}[{{ a }}, "{{ "<&\\"tall.png" }}"]',
         '[{{ frames | map(attribute="name") | map("tojson") | join(", ") }}]',
         '{{ frames | map(attribute="name") | list }}',
+        '{% set q %}"{% endset %}[{{ q ~ frames[0].name ~ q }}, {{ q + frames[1].name + q }}]',
     ],
 )
 def test_json_is_escaped_once_however_it_is_put_together(source, export, out):
