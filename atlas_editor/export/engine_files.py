@@ -32,7 +32,7 @@ def check_engine_files(
             way_out = f"Move its files there from within {format.title}"
         else:
             cause = "this export leaves that format out"
-            way_out = f"Use --format {','.join(sorted(formers))} as before"
+            way_out = f"Use --format {' --format '.join(sorted(formers))} as before"
         raise InTheWayError(
             f"{output / folder} holds this atlas for {format.title}, and {cause}. The ids and "
             f"settings in files such as {min(lost)} would be lost.\n"

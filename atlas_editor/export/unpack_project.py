@@ -16,6 +16,7 @@ from atlas_editor.project.writing import project_text
 from atlas_editor.sources.image import SourceImage
 from atlas_editor.sources.scan import is_image
 from atlas_editor.sprites.clips import DEFAULT_FPS
+from atlas_editor.wording import counted
 
 
 def project_file(
@@ -40,6 +41,11 @@ def project_file(
         for clip in clips
         if clip in others or len(set(clip.milliseconds)) > 1
     ]
+    if additive := sum(image.additive for image in images):
+        notes.append(
+            f"A folder cannot mark {counted(additive, 'sprite')} as additive. "
+            "To keep the mark, pack the atlas itself."
+        )
     settings = Settings(**map_settings(sheet))
     if not rules and not settings.changes():
         return {}, notes

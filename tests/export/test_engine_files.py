@@ -12,7 +12,7 @@ ENGINES = ["unity", "godot3", "godot4"]
     ("before", "after", "way_out"),
     [
         ("{}", "json", "--format {} as before"),
-        ("css,{}", "css,json", "--format css,{} as before"),
+        ("css,{}", "css,json", "--format css --format {} as before"),
         ("{}", "{},json", "Move its files"),
         ("{},json", "{}", "Move its files"),
     ],

@@ -133,3 +133,8 @@ def test_repacking_never_replaces_the_pages_that_it_reads(art, out):
     with pytest.raises(AtlasError, match="one of the sources"):
         pack(out / "art.manifest", out, Settings(format="spine", border=3), overwrite=True)
     assert (out / "art-0.png").read_bytes() == before
+
+
+def test_the_loss_of_an_additive_mark_is_told(art, out):
+    (told,) = unpack(write(art, "a.json", hash_of({"fire": entry(blend="add")})), out).notes
+    assert "1 sprite as additive" in told
