@@ -5,9 +5,12 @@ import os
 import shutil
 import sys
 import time
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from pathlib import Path
 
 from atlas_editor.errors import AtlasError
+from atlas_editor.workers import Progress, parallel_map, silent
 
 STAGED_SUFFIX = ".atlas-tmp"
 _RETRY_SECONDS = (0.05, 0.2, 0.75)
@@ -41,7 +44,7 @@ def staged_path(path: Path) -> Path:
     return path.with_name(f".{path.name}{STAGED_SUFFIX}")
 
 
-def stage(path: Path, data: bytes) -> None:
+def _stage(path: Path, data: bytes) -> None:
     """Put the next content of `path` on disk beside it, for `publish` to swap in."""
     if sys.platform == "win32" and path.is_file() and not os.access(path, os.W_OK):
         # Windows would neither replace it nor delete a staged file that had taken its mode.
@@ -49,16 +52,12 @@ def stage(path: Path, data: bytes) -> None:
     staged = staged_path(path)
     path.parent.mkdir(parents=True, exist_ok=True)
     staged.unlink(missing_ok=True)
-    try:
-        with staged.open("xb") as file:
-            file.write(data)
-            file.flush()
-            os.fsync(file.fileno())
-        if path.is_file():
-            shutil.copymode(path, staged)
-    except BaseException:
-        staged.unlink(missing_ok=True)
-        raise
+    with staged.open("xb") as file:
+        file.write(data)
+        file.flush()
+        os.fsync(file.fileno())
+    if path.is_file():
+        shutil.copymode(path, staged)
 
 
 def publish(path: Path) -> None:
@@ -71,9 +70,36 @@ def publish(path: Path) -> None:
     return os.replace(staged_path(path), path)
 
 
-def write_atomically(path: Path, data: bytes) -> None:
+def stage_all(contents: Mapping[Path, bytes], progress: Progress = silent) -> None:
+    def attempt(path: Path) -> None:
+        try:
+            _stage(path, contents[path])
+        except OSError as error:
+            raise cannot_write(path, error) from error
+
     try:
-        stage(path, data)
-        publish(path)
-    except OSError as error:
-        raise cannot_write(path, error) from error
+        parallel_map(attempt, list(contents), progress, "Writing")
+    except BaseException:
+        _unstage(contents)
+        raise
+
+
+def _unstage(paths: Iterable[Path]) -> None:
+    for path in paths:
+        with suppress(OSError):
+            staged_path(path).unlink()
+
+
+def write_all(contents: Mapping[Path, bytes], progress: Progress = silent) -> None:
+    """All go to disk under hidden names first, so that a full disk replaces nothing."""
+    stage_all(contents, progress)
+    for path in contents:
+        try:
+            publish(path)
+        except OSError as error:
+            _unstage(contents)
+            raise cannot_write(path, error) from error
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    write_all({path: data})

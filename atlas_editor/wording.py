@@ -1,4 +1,6 @@
-"""Numbers as people read them."""
+"""Numbers and lists as people read them."""
+
+from collections.abc import Sequence
 
 
 def counted(count: int, noun: str) -> str:
@@ -10,3 +12,8 @@ def memory(size: float) -> str:
     if abs(size) < 1024:
         return f"{size:.0f} B"
     return f"{size / 1024:.1f} KB" if abs(size) < 2**20 else f"{size / 2**20:.1f} MB"
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

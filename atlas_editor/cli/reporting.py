@@ -5,7 +5,7 @@ from itertools import accumulate
 
 from atlas_editor.cli.output import note, say
 from atlas_editor.export.report import Report
-from atlas_editor.wording import memory
+from atlas_editor.wording import listed, memory
 
 _LISTED_CHARACTERS = 60
 
@@ -37,4 +37,4 @@ def _listed(names: Sequence[str], whole: bool) -> str:
     shown = max(1, sum(end <= _LISTED_CHARACTERS for end in ends))
     if whole or len(names) <= shown + 1:
         return ", ".join(names)
-    return f"{', '.join(names[:shown])} and {len(names) - shown:,} more (--verbose lists all)"
+    return f"{listed(names, shown)} (--verbose lists all)"

@@ -15,12 +15,11 @@ from atlas_editor.files import (
     cannot_write,
     publish,
     read_bytes,
-    stage,
+    stage_all,
     staged_path,
     write_atomically,
 )
 from atlas_editor.project.manifest import Manifest, manifest_bytes
-from atlas_editor.workers import parallel_map
 
 
 def commit(record: Path, changes: Changes, previous: Manifest, final: Manifest) -> None:
@@ -29,9 +28,9 @@ def commit(record: Path, changes: Changes, previous: Manifest, final: Manifest) 
     if changes.write:
         write_atomically(record, manifest_bytes(_under_way(output, changes, previous)))
     try:
-        parallel_map(lambda entry: _stage(output / entry[0], entry[1]), [*changes.write.items()])
+        stage_all({output / name: data for name, data in changes.write.items()})
     except BaseException:
-        _take_back(record, before, changes)
+        _take_back(record, before)
         raise
     path = output
     try:
@@ -51,13 +50,6 @@ def commit(record: Path, changes: Changes, previous: Manifest, final: Manifest) 
         write_atomically(record, data)
 
 
-def _stage(path: Path, data: bytes) -> None:
-    try:
-        stage(path, data)
-    except OSError as error:
-        raise cannot_write(path, error) from error
-
-
 def _under_way(output: Path, changes: Changes, previous: Manifest) -> Manifest:
     # What an earlier, interrupted export did put in place must stay known as ours.
     landed = {
@@ -74,11 +66,8 @@ def _under_way(output: Path, changes: Changes, previous: Manifest) -> Manifest:
     )
 
 
-def _take_back(record: Path, before: bytes | None, changes: Changes) -> None:
+def _take_back(record: Path, before: bytes | None) -> None:
     with suppress(Exception):  # The first failure is the one to report.
-        for name in changes.write:
-            with suppress(OSError):
-                staged_path(record.parent / name).unlink()
         if before is None:
             record.unlink(missing_ok=True)
         else:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Collection, Mapping
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from atlas_editor.errors import AtlasError, InTheWayError, summarise
 from atlas_editor.export.changes import content_digest, digest_on_disk
 from atlas_editor.export.unpack_names import file_names, usual_file
 from atlas_editor.export.unpack_project import project_file
-from atlas_editor.files import cannot_write, publish, stage, staged_path
+from atlas_editor.files import write_all
 from atlas_editor.geometry import Size
 from atlas_editor.lock import locked
 from atlas_editor.pages.png import encode_png
@@ -70,7 +69,7 @@ def unpack(
     contents = dict(zip(files.values(), encoded, strict=True)) | project
     with locked(folder):
         changed = _changed(folder, contents, atlas.files if atlas else [path], overwrite)
-        _write_all(changed, progress)
+        write_all(changed, progress)
     written = tuple(name for name in contents if folder / name in changed)
     notes += [*lost, *_renamed(files), *_enlarged(images)]
     return Unpacked(folder, files, next(iter(project), None), written, tuple(notes))
@@ -110,29 +109,6 @@ def _changed(
     if in_the_way and not overwrite:
         raise InTheWayError(f"{summarise(in_the_way)}\nChoose another folder, or use --overwrite.")
     return changed
-
-
-def _write_all(contents: Mapping[Path, bytes], progress: Progress) -> None:
-    """All go to disk under hidden names first, so that a full disk replaces nothing."""
-
-    def put_down(path: Path) -> None:
-        try:
-            stage(path, contents[path])
-        except OSError as error:
-            raise cannot_write(path, error) from error
-
-    try:
-        parallel_map(put_down, list(contents), progress, "Writing")
-        for path in contents:
-            try:
-                publish(path)
-            except OSError as error:
-                raise cannot_write(path, error) from error
-    except BaseException:
-        for path in contents:
-            with suppress(OSError):
-                staged_path(path).unlink()
-        raise
 
 
 def _renamed(files: Mapping[str, str]) -> list[str]:

@@ -11,6 +11,7 @@ from typing import Any
 from atlas_editor.project.rules import Rule
 from atlas_editor.sources.image import SourceImage
 from atlas_editor.sprites.names import split_extension
+from atlas_editor.wording import listed
 
 DEFAULT_FPS = 12.0
 _FEWEST_GUESSED_FRAMES = 3
@@ -151,7 +152,6 @@ def _one_note(cases: list[tuple[str, str]], way_out: str) -> list[str]:
     if not cases:
         return []
     (first, detail), *others = cases
-    named = ", ".join(f'"{name}"' for name, _ in others[:_ALSO_NAMED])
-    rest = f" and {len(others) - _ALSO_NAMED:,} more" if len(others) > _ALSO_NAMED else ""
-    likewise = f" Likewise {named}{rest}." if others else ""
+    named = listed([f'"{name}"' for name, _ in others], _ALSO_NAMED)
+    likewise = f" Likewise {named}." if others else ""
     return [f'"{first}" {detail}.{likewise} {way_out}']

@@ -15,11 +15,9 @@ from pathlib import Path
 from atlas_editor.errors import AtlasError, summarise
 from atlas_editor.files import (
     cannot_write,
-    publish,
     read_bytes,
     read_text,
-    stage,
-    staged_path,
+    write_all,
     write_atomically,
 )
 from atlas_editor.hashing import digest
@@ -122,19 +120,8 @@ def _check_writable(paths: Mapping[Path, object]) -> None:
 
 
 def _write_all(contents: Mapping[Path, bytes]) -> None:
-    """A full disk shows while staging, before any file is replaced."""
-    targets = {Path(os.path.realpath(path)): data for path, data in contents.items()}
-    try:
-        for path, data in targets.items():
-            stage(path, data)
-        for path in targets:
-            publish(path)
-    except OSError as error:
-        raise cannot_write(path, error) from error
-    finally:
-        for target in targets:
-            with suppress(OSError):
-                staged_path(target).unlink()
+    """A link stays a link: the file that it leads to is replaced."""
+    write_all({Path(os.path.realpath(path)): data for path, data in contents.items()})
 
 
 def _numbered(root: Path) -> list[Path]:

@@ -16,9 +16,9 @@ from atlas_editor.unity.assets import asset_paths, find_root, meta_of, shown
 from atlas_editor.unity.prefab import SLICED, Drawer
 from atlas_editor.unity.sprite_atlas import SUFFIXES, SpriteAtlas, read_sprite_atlas
 from atlas_editor.unity.uses import SCENES, find_uses
+from atlas_editor.wording import listed
 from atlas_editor.workers import Progress, silent
 
-_LISTED = 5
 _HOLLOW = "Fill Center off"
 _LOADED_BY_NAME = ("Resources", "StreamingAssets", "Editor", "Editor Default Resources", "Gizmos")
 
@@ -71,11 +71,6 @@ class Usage:
         if not self.sliced:
             return "How it is drawn is unknown: no prefab or scene draws it, but code may."
         return f"Safe to slice: every use is Sliced, in {listed(self.sliced)}."
-
-
-def listed(names: tuple[str, ...]) -> str:
-    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + more
 
 
 def survey(images: Iterable[SourceImage], progress: Progress = silent) -> dict[str, Usage]:

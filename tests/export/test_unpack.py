@@ -3,8 +3,7 @@ import errno
 import numpy as np
 import pytest
 
-from atlas_editor import AtlasError, Settings, pack, preview
-from atlas_editor.export import unpack as unpacking
+from atlas_editor import AtlasError, Settings, files, pack, preview
 from atlas_editor.export.unpack import unpack
 from atlas_editor.export.unpack_names import file_names
 from tests.support.art import load, noise, save
@@ -81,12 +80,12 @@ def test_a_link_does_not_lead_out_of_the_folder(art, out):
 
 
 def test_a_full_disk_leaves_no_file(art, out, monkeypatch):
-    def stage(path, data, real=unpacking.stage):
+    def stage(path, data, real=files._stage):
         if path.name == "c.png":
             raise OSError(errno.ENOSPC, "No space left on device")
         real(path, data)
 
-    monkeypatch.setattr(unpacking, "stage", stage)
+    monkeypatch.setattr(files, "_stage", stage)
     with pytest.raises(AtlasError, match="No space"):
         unpack(atlas_of(art, "a", "b", "c"), out)
     assert files_in(out) == []

@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from PIL import ExifTags, Image, PngImagePlugin
 
+from atlas_editor import files
 from atlas_editor.errors import AtlasError
 from atlas_editor.pipeline.inputs import find_files, load_inputs
 from atlas_editor.pipeline.opening import open_atlas
-from atlas_editor.unity import backups
 from atlas_editor.unity.apply import plan
 from tests.support.art import load, noise, on_canvas, stretched
 from tests.support.links import link
@@ -149,14 +149,14 @@ def test_a_file_that_is_not_checked_out_is_refused(cli, bar):
 
 
 def test_a_failure_between_the_two_files_changes_neither(cli, game, bar, monkeypatch):
-    before, publish = game.files(), backups.publish
+    before, publish = game.files(), files.publish
 
     def locked(path):
         if path.suffix == ".meta":
             raise PermissionError(13, os.strerror(13))
         publish(path)
 
-    monkeypatch.setattr(backups, "publish", locked)
+    monkeypatch.setattr(files, "publish", locked)
     assert "bar.png.meta cannot be written" in cli("unity", "apply", bar).stderr
     assert game.files() == before
 

@@ -3,10 +3,8 @@
 from atlas_editor.audit.report import Audit, Section
 from atlas_editor.pipeline.atlas import BYTES_A_PIXEL
 from atlas_editor.pipeline.tracing import TracedLayout, pages_by_name, trace_for
-from atlas_editor.wording import counted, memory
+from atlas_editor.wording import counted, listed, memory
 from atlas_editor.workers import Progress
-
-_LISTED = 8
 
 
 def extend(audit: Audit, progress: Progress) -> Audit:
@@ -25,9 +23,9 @@ def extend(audit: Audit, progress: Progress) -> Audit:
     if never := [name for name in cast.sprites if name not in trace.names]:
         idle = (r for r in cast.regions if not any(s.name in trace.names for s in r.sprites))
         size = memory(sum(region.size.area for region in idle) * BYTES_A_PIXEL)
-        lines.append(f"Never drawn ({counted(len(never), 'sprite')}, {size}): {_listed(never)}.")
+        lines.append(f"Never drawn ({counted(len(never), 'sprite')}, {size}): {listed(never)}.")
     if unknown := [name for name in trace.names if name not in cast.sprites]:
-        lines.append(f"Not in this atlas, so counted as loose textures: {_listed(unknown)}.")
+        lines.append(f"Not in this atlas, so counted as loose textures: {listed(unknown)}.")
     data = {
         "draw_calls_before": before,
         "draw_calls_after": after,
@@ -35,8 +33,3 @@ def extend(audit: Audit, progress: Progress) -> Audit:
         "not_in_atlas": unknown,
     }
     return audit.with_section(Section("trace", "Draw calls", tuple(lines), data))
-
-
-def _listed(names: list[str]) -> str:
-    more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-    return ", ".join(names[:_LISTED]) + more

@@ -7,8 +7,8 @@ from typing import Any
 from atlas_editor.audit.finding import LEAVE_OUT, Finding, Fix, SourceEdit, apply_fixes, noted
 from atlas_editor.audit.report import Audit, Section
 from atlas_editor.pipeline.atlas import Atlas
-from atlas_editor.unity.survey import Safety, Usage, listed, survey
-from atlas_editor.wording import counted
+from atlas_editor.unity.survey import Safety, Usage, survey
+from atlas_editor.wording import counted, listed
 from atlas_editor.workers import Progress
 
 TWO_ATLASES, UNUSED = KINDS = ("two-atlases", "unused")
@@ -76,7 +76,7 @@ def _about(finding: Finding, sentences: Mapping[str, str]) -> str:
         alike.setdefault(sentence, []).append(name)
     if len(alike) == 1 and len(sentences) == len(finding.sprites):
         return next(iter(alike))
-    return " ".join(f"{listed(tuple(names))}: {sentence}" for sentence, names in alike.items())
+    return " ".join(f"{listed(names)}: {sentence}" for sentence, names in alike.items())
 
 
 def _judged(finding: Finding, usages: Usages, atlas: Atlas) -> Finding:

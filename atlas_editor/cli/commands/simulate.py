@@ -12,13 +12,11 @@ from atlas_editor.cli.options import PATH
 from atlas_editor.cli.output import progress_bar, say
 from atlas_editor.geometry import Size
 from atlas_editor.project.kinds import Dimensions
-from atlas_editor.wording import counted, memory
+from atlas_editor.wording import counted, listed, memory
 
 if TYPE_CHECKING:
     from atlas_editor.runtime.simulation import Run
     from atlas_editor.runtime.trace import Trace
-
-_LISTED = 5
 
 
 @click.command("simulate", short_help="Show what an engine's runtime atlas will do.")
@@ -87,5 +85,4 @@ def _print(title: str, run: "Run", trace: "Trace", sizes: Mapping[str, Size]) ->
     for name, why in run.ending(sizes)[1].items():
         outside[why.partition(":")[0]].append(name)
     for why, names in sorted(outside.items()):
-        more = f" and {len(names) - _LISTED:,} more" if len(names) > _LISTED else ""
-        say(f"  outside at the end, {why}: {', '.join(names[:_LISTED])}{more}")
+        say(f"  outside at the end, {why}: {listed(names)}")
