@@ -88,7 +88,7 @@ def test_a_drag_pans_and_selects_nothing(opened):
 
 def test_hovering_names_a_sprite(opened):
     opened.move(opened.canvas, centre_of(opened, "s4x.png"))
-    assert opened.canvas.hovered_name == "s4x.png"
+    assert opened.canvas.tag.startswith("s4x.png  ·  ")
 
 
 def test_the_canvas_and_the_list_share_a_selection(opened):

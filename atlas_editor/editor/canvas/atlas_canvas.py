@@ -2,10 +2,11 @@
 
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
+from PySide6.QtGui import QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter
 
 from atlas_editor.editor import theme
-from atlas_editor.editor.canvas.canvas import Canvas, paint_tag
+from atlas_editor.editor.canvas.boxes import around
+from atlas_editor.editor.canvas.hover import HoverCanvas
 from atlas_editor.editor.canvas.layers import Paint, layer_kinds
 from atlas_editor.editor.canvas.page_painter import PagePainter
 from atlas_editor.editor.canvas.scene import Scene
@@ -14,10 +15,11 @@ from atlas_editor.editor.sprite_menu import sprite_menu
 from atlas_editor.editor.workspace import Workspace
 
 _MOST_MARKED = 1500
-_NEAR_POINTER = QPointF(14, 18)
 
 
-class AtlasCanvas(Canvas):
+class AtlasCanvas(HoverCanvas[int]):
+    """Its things are regions."""
+
     def __init__(self, workspace: Workspace, document: AtlasDocument) -> None:
         super().__init__()
         self.workspace, self.document = workspace, document
@@ -26,7 +28,6 @@ class AtlasCanvas(Canvas):
         """What panels draw over the layers, each under a key of its own."""
         self._layers = [(kind, kind.create(self)) for kind in layer_kinds()]
         self._selected = np.empty(0, np.intp)
-        self._hover: tuple[int, QPointF] | None = None
         self.pages.scene_changed.connect(self._follow_scene)
         document.atlas_changed.connect(self._follow_atlas)
         document.selection_changed.connect(self._follow_selection)
@@ -39,15 +40,9 @@ class AtlasCanvas(Canvas):
         """What is on screen. For a moment after a repack, its atlas is the one before."""
         return self.pages.scene
 
-    @property
-    def hovered_name(self) -> str | None:
-        if self.scene is None or self._hover is None:
-            return None
-        return self.scene.atlas.cast.regions[self._hover[0]].sprite.name
-
     def release(self) -> None:
         self.pages.release()
-        self._layers, self.overlays = [], {}
+        self._layers, self.overlays, self.hover = [], {}, None
 
     def paint_scene(self, painter: QPainter, visible: QRectF) -> None:
         if not (scene := self.scene):
@@ -67,28 +62,26 @@ class AtlasCanvas(Canvas):
         painter.setBrush(theme.tint(theme.ACCENT, 45) if len(marked) > 1 else Qt.BrushStyle.NoBrush)
         if marked:
             painter.drawRects(marked)
-        if self._hover:
+        if self.hover is not None:
             painter.setPen(theme.hairline("#ffffff"))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawRect(QRectF(*scene.boxes[self._hover[0]].tolist()))
+            painter.drawRect(QRectF(*scene.boxes[self.hover].tolist()))
 
     def paint_screen(self, painter: QPainter) -> None:
-        painter.setPen(QColor(theme.DIM))
-        if not (scene := self.scene) or not scene.pages:
-            painter.drawText(self.rect(), Qt.AlignmentFlag.AlignCenter, self._excuse())
-            return
-        self.paint_page_captions(painter, scene.pages)
-        if self._hover:
-            region = scene.atlas.cast.regions[self._hover[0]]
-            same = f"  ·  and {len(region.sprites) - 1} identical" if region.sprites[1:] else ""
-            paint_tag(painter, f"{self.hovered_name}  ·  {region.size}{same}", self._hover[1])
+        if self.scene and self.scene.pages:
+            self.paint_page_captions(painter, self.scene.pages)
+            self.paint_hover_tag(painter)
+        else:
+            self.paint_notice(painter, self._excuse())
 
-    def hovered(self, point: QPointF | None) -> None:
-        before, self._hover = self._hover, None
-        if self.scene and point is not None and (region := self.scene.at(point)) is not None:
-            self._hover = region, point * self.zoom + self.offset + _NEAR_POINTER
-        if before or self._hover:
-            self.update()
+    def thing_at(self, point: QPointF) -> int | None:
+        return self.scene.at(point) if self.scene else None
+
+    def describe(self, thing: int) -> str:
+        assert self.scene
+        region = self.scene.atlas.cast.regions[thing]
+        same = f"  ·  and {len(region.sprites) - 1} identical" if region.sprites[1:] else ""
+        return f"{region.sprite.name}  ·  {region.size}{same}"
 
     def clicked(self, point: QPointF, adding: bool) -> None:
         hit = self._names_at(point)
@@ -100,11 +93,9 @@ class AtlasCanvas(Canvas):
             self.document.select(self.document.selection | inside if adding else inside)
 
     def focus_rect(self) -> QRectF:
-        if not (self.scene and len(self._selected)):
-            return self.bounds
-        rect = self.scene.around(self._selected)
-        margin = min(rect.width(), rect.height()) / 4
-        return rect.adjusted(-margin, -margin, margin, margin)
+        if self.scene and len(self._selected):
+            return around(self.scene.boxes[self._selected])
+        return self.bounds
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:
@@ -126,10 +117,9 @@ class AtlasCanvas(Canvas):
             sprite_menu(self.workspace, self.document, self).popup(event.globalPos())
 
     def _names_at(self, point: QPointF) -> set[str]:
-        region = self.scene.at(point) if self.scene else None
-        return (
-            self.scene.names_of(np.array([region])) if self.scene and region is not None else set()
-        )
+        if self.scene and (region := self.scene.at(point)) is not None:
+            return self.scene.names_of(np.array([region]))
+        return set()
 
     def _excuse(self) -> str:
         if self.document.lane.busy or self.pages.lane.busy:
@@ -148,7 +138,7 @@ class AtlasCanvas(Canvas):
         self.update()
 
     def _follow_scene(self) -> None:
-        self._hover = None
+        self.hover = None
         self._follow_selection()
         if self.scene:
             # The view stays, unless the pages have shrunk out of it.

@@ -25,3 +25,15 @@ def smallest_at(boxes: NDArray[np.int64], point: QPointF) -> int | None:
     """Where frames are nested, the smallest is the one meant."""
     found = boxes_within(boxes, QRectF(point, point))
     return int(found[np.argmin(boxes[found, 2:].prod(axis=1))]) if len(found) else None
+
+
+def rects_of(boxes: NDArray[np.int64]) -> list[QRectF]:
+    return [QRectF(*box) for box in boxes.tolist()]
+
+
+def around(boxes: NDArray[np.int64]) -> QRectF:
+    """What to frame so that all of them show, with some room to spare."""
+    near, far = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
+    rect = QRectF(*near.tolist(), *(far - near).tolist())
+    margin = min(rect.width(), rect.height()) / 4
+    return rect.adjusted(-margin, -margin, margin, margin)

@@ -124,9 +124,16 @@ class Canvas(QWidget):
         painter.fillRect(area, QBrush(QColor(colour)) if colour else _checks())
         painter.restore()
 
+    def paint_notice(self, painter: QPainter, text: str) -> None:
+        """Why there is nothing to show. For `paint_screen`."""
+        painter.setPen(QColor(theme.DIM))
+        flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
+        painter.drawText(self.rect().adjusted(_MARGIN, 0, -_MARGIN, 0), flags, text)
+
     def paint_page_captions(self, painter: QPainter, pages: Sequence[QRectF]) -> None:
         """Each page's number and size above it, where there is room. For `paint_screen`."""
         visible = self.visible_rect()
+        painter.setPen(QColor(theme.DIM))
         for number, page in enumerate(pages):
             if (len(pages) == 1 or page.width() * self.zoom > _CAPTION_WIDTH) and page.intersects(
                 visible

@@ -3,7 +3,7 @@
 import functools
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QMouseEvent, QPainter, QPainterPath, QPolygonF, QTransform
+from PySide6.QtGui import QMouseEvent, QPainter, QPainterPath, QPolygonF, QTransform
 
 from atlas_editor.animation import Bitmap, FrameCache, Source
 from atlas_editor.editor import theme
@@ -118,9 +118,7 @@ class ClipCanvas(Canvas):
 
     def paint_screen(self, painter: QPainter) -> None:
         if self.reel is None:
-            painter.setPen(QColor(theme.DIM))
-            flags = Qt.AlignmentFlag.AlignCenter.value | Qt.TextFlag.TextWordWrap.value
-            painter.drawText(self.rect().adjusted(16, 0, -16, 0), flags, self.hint)
+            self.paint_notice(painter, self.hint)
         elif self._shown and self._shown[-1][0].pivot:
             paint_cross(painter, self.offset)
 

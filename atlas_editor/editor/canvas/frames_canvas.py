@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath
+from PySide6.QtGui import QImage, QPainter, QPainterPath
 
 from atlas_editor.editor import theme
-from atlas_editor.editor.canvas.boxes import boxes_within, smallest_at
-from atlas_editor.editor.canvas.canvas import Canvas, paint_tag
+from atlas_editor.editor.canvas.boxes import around, boxes_within, rects_of, smallest_at
+from atlas_editor.editor.canvas.hover import HoverCanvas
 from atlas_editor.editor.canvas.pictures import level_for
 from atlas_editor.editor.canvas.scene import arrange, union
 from atlas_editor.editor.images import Format, to_image
@@ -19,7 +19,6 @@ from atlas_editor.pixels import Pixels, size_of
 
 _MOST_OUTLINES = 2000
 _SMALLEST_LEVEL = 256
-_NEAR_POINTER = QPointF(14, 18)
 
 
 class Backdrop:
@@ -59,7 +58,9 @@ class Marks:
     """The outline in the scene of each frame that has a mesh, by the frame's number."""
 
 
-class FramesCanvas(Canvas):
+class FramesCanvas(HoverCanvas[int]):
+    """Its things are the numbers of its marks."""
+
     picked = Signal()
     """A click changed `selected`."""
 
@@ -70,10 +71,9 @@ class FramesCanvas(Canvas):
         self.selected: set[int] = set()
         self.excuse = "Reading…"
         """Shown while there is no backdrop."""
-        self._hover: tuple[int, QPointF] | None = None
 
     def show_frames(self, backdrop: Backdrop | None, marks: Marks) -> None:
-        self.backdrop, self.marks, self.selected, self._hover = backdrop, marks, set(), None
+        self.backdrop, self.marks, self.selected, self.hover = backdrop, marks, set(), None
         self.set_bounds(union(backdrop.places) if backdrop else self.bounds)
 
     def paint_scene(self, painter: QPainter, visible: QRectF) -> None:
@@ -93,47 +93,36 @@ class FramesCanvas(Canvas):
         self._outline(
             painter, boxes_within(self.marks.boxes, visible, _MOST_OUTLINES, among).tolist()
         )
-        if self._hover:
+        if self.hover is not None:
             painter.setPen(theme.hairline("#ffffff"))
             painter.setBrush(Qt.BrushStyle.NoBrush)
-            self._outline(painter, [self._hover[0]])
+            self._outline(painter, [self.hover])
 
     def paint_screen(self, painter: QPainter) -> None:
-        painter.setPen(QColor(theme.DIM))
-        if not self.backdrop:
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(self.rect().adjusted(40, 0, -40, 0), flags, self.excuse)
-            return
-        self.paint_page_captions(painter, self.backdrop.places)
-        if self._hover:
-            number, at = self._hover
-            size = Size(*self.marks.boxes[number, 2:].tolist())
-            paint_tag(painter, f"{self.marks.names[number]}  ·  {size}", at)
+        if self.backdrop:
+            self.paint_page_captions(painter, self.backdrop.places)
+            self.paint_hover_tag(painter)
+        else:
+            self.paint_notice(painter, self.excuse)
 
-    def hovered(self, point: QPointF | None) -> None:
-        before, self._hover = self._hover, None
-        if point is not None and (number := smallest_at(self.marks.boxes, point)) is not None:
-            self._hover = number, point * self.zoom + self.offset + _NEAR_POINTER
-        if before or self._hover:
-            self.update()
+    def thing_at(self, point: QPointF) -> int | None:
+        return smallest_at(self.marks.boxes, point)
+
+    def describe(self, thing: int) -> str:
+        return f"{self.marks.names[thing]}  ·  {Size(*self.marks.boxes[thing, 2:].tolist())}"
 
     def clicked(self, point: QPointF, adding: bool) -> None:
-        hit = {number for number in [smallest_at(self.marks.boxes, point)] if number is not None}
+        hit = {number for number in [self.thing_at(point)] if number is not None}
         self.selected = self.selected ^ hit if adding else hit
         self.picked.emit()
         self.update()
 
     def focus_rect(self) -> QRectF:
-        rect = union(self._rects(list(self.selected)))
-        margin = min(rect.width(), rect.height()) / 4
-        return self.bounds if rect.isEmpty() else rect.adjusted(-margin, -margin, margin, margin)
-
-    def _rects(self, numbers: list[int]) -> list[QRectF]:
-        return [QRectF(*box) for box in self.marks.boxes[numbers].tolist()]
+        return around(self.marks.boxes[list(self.selected)]) if self.selected else self.bounds
 
     def _outline(self, painter: QPainter, numbers: list[int]) -> None:
         meshes = self.marks.meshes
-        if rects := self._rects([number for number in numbers if number not in meshes]):
+        if rects := rects_of(self.marks.boxes[[one for one in numbers if one not in meshes]]):
             painter.drawRects(rects)
         for number in meshes.keys() & numbers:
             painter.strokePath(meshes[number], painter.pen())

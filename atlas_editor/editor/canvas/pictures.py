@@ -22,6 +22,15 @@ def level_for(zoom: float) -> int:
     return max(0, min(math.floor(-math.log2(zoom)), _COARSEST))
 
 
+def blank_page(size: Size, level: int) -> Pixels:
+    return blank(Size(*(-(-side >> level) for side in size)))
+
+
+def reduce(pixels: Pixels, level: int) -> Words:
+    """Premultiplied."""
+    return as_words(np.asarray(Image.fromarray(pixels).convert("RGBa").reduce(1 << level)))
+
+
 @dataclass(frozen=True, slots=True)
 class Picture:
     image: QImage
@@ -46,8 +55,7 @@ class Miniatures:
             self._known = {key: value for key, value in [*self._known.items()] if key in wanted}
 
     def page(self, atlas: Atlas, page: int, level: int) -> Picture:
-        size = Size(*(-(-side >> level) for side in atlas.pages[page]))
-        pixels = blank(size)
+        pixels = blank_page(atlas.pages[page], level)
         words = as_words(pixels)
         for region, place in atlas.on_page(page):
             small = self._sprite(region.sprite, level, place.orientation)
@@ -62,11 +70,12 @@ class Miniatures:
         if (small := levels.get((level, orientation))) is not None:
             return small
         if orientation is Orientation.UPRIGHT:
-            reduced = np.asarray(Image.fromarray(sprite.pixels).convert("RGBa").reduce(1 << level))
+            small = reduce(sprite.pixels, level)
         else:
             upright = self._sprite(sprite, level, Orientation.UPRIGHT)
-            reduced = orient(upright[..., None].view(np.uint8), orientation)
-        levels[level, orientation] = small = np.ascontiguousarray(as_words(reduced))
+            turned = orient(upright[..., None].view(np.uint8), orientation)
+            small = np.ascontiguousarray(as_words(turned))
+        levels[level, orientation] = small
         return small
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QRectF
 
-from atlas_editor.editor.canvas.boxes import boxes_within
+from atlas_editor.editor.canvas.boxes import boxes_within, rects_of
 from atlas_editor.geometry import Size
 from atlas_editor.pipeline.atlas import Atlas
 
@@ -15,8 +15,8 @@ _GUTTER = 0.07
 _USUAL_ASPECT = 1.6
 
 
-def arrange(pages: Sequence[Size], columns: int | None = None) -> list[QRectF]:
-    """Pages in rows, by default as many to a row as suits a wide window."""
+def arrange(pages: Sequence[Size]) -> list[QRectF]:
+    """Pages in rows, as many to a row as suits a wide window."""
     if not pages:
         return []
     width, height = (max(sides) for sides in zip(*pages, strict=True))
@@ -25,7 +25,7 @@ def arrange(pages: Sequence[Size], columns: int | None = None) -> list[QRectF]:
     def extent(across: int) -> float:
         return max(across * width / _USUAL_ASPECT, math.ceil(len(pages) / across) * height)
 
-    across = columns or min(range(1, len(pages) + 1), key=extent)
+    across = min(range(1, len(pages) + 1), key=extent)
     return [
         QRectF(number % across * (width + gutter), number // across * (height + gutter), *size)
         for number, size in enumerate(pages)
@@ -62,7 +62,7 @@ class Scene:
         return QRectF(*self.boxes[region].tolist()) if placed else None
 
     def rects(self, regions: NDArray[np.intp]) -> list[QRectF]:
-        return [QRectF(*box) for box in self.boxes[regions].tolist()]
+        return rects_of(self.boxes[regions])
 
     def regions_of(self, names: Iterable[str]) -> NDArray[np.intp]:
         region_of = self.atlas.cast.region_of
@@ -73,11 +73,6 @@ class Scene:
         return {
             s.name for index in regions.tolist() for s in self.atlas.cast.regions[index].sprites
         }
-
-    def around(self, regions: NDArray[np.intp]) -> QRectF:
-        boxes = self.boxes[regions]
-        near, far = boxes[:, :2].min(axis=0), (boxes[:, :2] + boxes[:, 2:]).max(axis=0)
-        return QRectF(*near.tolist(), *(far - near).tolist())
 
     def within(
         self, rect: QRectF, most: int | None = None, among: NDArray[np.intp] | None = None

@@ -6,8 +6,8 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPainter
 
 from atlas_editor.editor import theme
-from atlas_editor.editor.canvas.canvas import Canvas, paint_tag
 from atlas_editor.editor.canvas.grid import paint_grid
+from atlas_editor.editor.canvas.hover import HoverCanvas
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.mesh.picture import Look, Picture, draw
 from atlas_editor.wording import counted
@@ -19,19 +19,16 @@ if TYPE_CHECKING:
 _OVERVIEW_SIDE = 768
 
 
-class MeshCanvas(Canvas):
+class MeshCanvas(HoverCanvas[int]):
     """A sharp picture of what is in view lies over a coarse one of the whole page."""
 
     def __init__(self) -> None:
         super().__init__()
         self.look = Look()
-        self.tag = ""
-        """What is under the pointer."""
         self._lightmap: Lightmap | None = None
         self._overview: Picture | None = None
         self._detail: Picture | None = None
         self._stale = self._moved_since = False
-        self._pointer = QPointF()
         self._lane = Lane(self)
         self._lane.done.connect(self._take)
         self.moved.connect(self._redraw)
@@ -56,23 +53,24 @@ class MeshCanvas(Canvas):
         painter.drawRect(self.bounds)
 
     def paint_screen(self, painter: QPainter) -> None:
-        if self.tag:
-            paint_tag(painter, self.tag, self._pointer + QPointF(14, 16))
+        self.paint_hover_tag(painter)
 
-    def hovered(self, point: QPointF | None) -> None:
-        picture, self.tag = self._detail or self._overview, ""
-        if point is not None and picture and (triangle := picture.triangle_at(point)) is not None:
-            model = picture.lightmap.model
-            area = model.charts.areas[model.charts.labels[triangle]]
-            texels = counted(round(area * picture.lightmap.texel_density**2), "texel")
-            repaired = ", repaired here" if model.charts.repaired[triangle] else ""
-            self.tag = f"{model.mesh_name(triangle)}: a chart of {texels}{repaired}"
-            self._pointer = point * self.zoom + self.offset
-        self.update()
+    def thing_at(self, point: QPointF) -> int | None:
+        picture = self._detail or self._overview
+        return picture.triangle_at(point) if picture else None
+
+    def describe(self, thing: int) -> str:
+        assert self._overview
+        lightmap = self._overview.lightmap
+        charts = lightmap.model.charts
+        area = charts.areas[charts.labels[thing]] * lightmap.texel_density**2
+        repaired = ", repaired here" if charts.repaired[thing] else ""
+        name = lightmap.model.mesh_name(thing)
+        return f"{name}: a chart of {counted(round(area), 'texel')}{repaired}"
 
     def _start_afresh(self) -> None:
         self._lane.cancel()
-        self._stale, self.tag = True, ""
+        self._stale, self.hover = True, None
         if self._lightmap is None:
             self._overview = self._detail = None
         self._redraw()
@@ -95,6 +93,8 @@ class MeshCanvas(Canvas):
         self._lane.submit(job)
 
     def _take(self, pictures: tuple[Picture, Picture | None]) -> None:
+        if self._stale:
+            self.hover = None
         (self._overview, self._detail), self._stale = pictures, False
         page = QRectF(0, 0, *[self._overview.lightmap.settings.resolution] * 2)
         if page != self.bounds:

@@ -7,8 +7,8 @@ from PySide6.QtCore import QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter
 
 from atlas_editor.editor import theme
-from atlas_editor.editor.canvas.canvas import Canvas, paint_tag
 from atlas_editor.editor.canvas.grid import paint_grid
+from atlas_editor.editor.canvas.hover import HoverCanvas
 from atlas_editor.editor.canvas.pictures import level_for
 from atlas_editor.editor.canvas.scene import arrange, union
 from atlas_editor.editor.document import AtlasDocument
@@ -23,10 +23,9 @@ from atlas_editor.runtime.simulation import Run, Stay
 _MOST_MARKED = 1500
 # Opaque, so that it covers the red of what it took the place of.
 _UPLOADED = QColor(theme.GOOD).darker(260)
-_NEAR_POINTER = QPointF(14, 18)
 
 
-class RuntimeCanvas(Canvas):
+class RuntimeCanvas(HoverCanvas[Stay]):
     moment_changed = Signal()
 
     def __init__(self, parent: QObject, document: AtlasDocument) -> None:
@@ -39,7 +38,6 @@ class RuntimeCanvas(Canvas):
         self._document = document
         self._wanted: tuple[Run, int, Album] | None = None
         self._asked: object = None
-        self._hover: tuple[Stay, QPointF] | None = None
         self.moved.connect(self._request)
 
     def show_step(self, run: Run, step: int, album: Album) -> None:
@@ -48,7 +46,7 @@ class RuntimeCanvas(Canvas):
 
     def clear(self, excuse: str = "") -> None:
         self.lane.cancel()
-        self._wanted = self._asked = self.moment = self._hover = None
+        self._wanted = self._asked = self.moment = self.hover = None
         self.excuse = excuse
         self.update()
 
@@ -70,13 +68,11 @@ class RuntimeCanvas(Canvas):
         for page in self.pages if has_cells else ():
             paint_grid(painter, page, visible, CellGrid.CELL)
         self._mark(painter, self._selected(), None, theme.ACCENT)
-        self._mark(painter, self._hover[:1] if self._hover else (), None, "#ffffff")
+        self._mark(painter, [self.hover] if self.hover else (), None, "#ffffff")
 
     def paint_screen(self, painter: QPainter) -> None:
         if not (moment := self.moment):
-            painter.setPen(QColor(theme.DIM))
-            flags = Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap
-            painter.drawText(self.rect(), flags, self.excuse)
+            self.paint_notice(painter, self.excuse)
             return
         evicted = Counter(stay.page for stay in moment.evicted)
         for number, page in enumerate(self.pages):
@@ -87,19 +83,15 @@ class RuntimeCanvas(Canvas):
             text = f"{number}: {lost:,} evicted" if lost else f"Page {number}"
             if painter.fontMetrics().horizontalAdvance(text) <= rect.width():
                 painter.drawText(rect.topLeft() + QPointF(0, -3), text)
-        if self._hover:
-            stay, at = self._hover
-            frame = moment.run.frame_at(stay.start) + 1
-            paint_tag(painter, f"{stay.name}  ·  {stay.rect.size}  ·  since frame {frame:,}", at)
+        self.paint_hover_tag(painter)
 
-    def hovered(self, point: QPointF | None) -> None:
-        self._hover = None
-        if point is not None and (stay := self._stay_at(point)):
-            self._hover = stay, point * self.zoom + self.offset + _NEAR_POINTER
-        self.update()
+    def describe(self, thing: Stay) -> str:
+        assert self.moment
+        frame = self.moment.run.frame_at(thing.start) + 1
+        return f"{thing.name}  ·  {thing.rect.size}  ·  since frame {frame:,}"
 
     def clicked(self, point: QPointF, adding: bool) -> None:
-        hit = {stay.name} if (stay := self._stay_at(point)) else set()
+        hit = {stay.name} if (stay := self.thing_at(point)) else set()
         self._document.select(self._document.selection ^ hit if adding else hit)
 
     def focus_rect(self) -> QRectF:
@@ -110,7 +102,7 @@ class RuntimeCanvas(Canvas):
         inside = self.moment.inside if self.moment else {}
         return [inside[name] for name in inside.keys() & self._document.selection]
 
-    def _stay_at(self, point: QPointF) -> Stay | None:
+    def thing_at(self, point: QPointF) -> Stay | None:
         for number, page in enumerate(self.pages):
             if self.moment and page.contains(point):
                 x, y = point.x() - page.x(), point.y() - page.y()
@@ -156,7 +148,7 @@ class RuntimeCanvas(Canvas):
             self.lane.submit(lambda progress: moment_of(run, step, album, seen, level, progress))
 
     def _take(self, moment: Moment) -> None:
-        self.moment, self._hover = moment, None
+        self.moment, self.hover = moment, None
         if (pages := _arranged(moment.run)) != self.pages:
             self.pages = pages
             self.set_bounds(union(pages), refit=True)

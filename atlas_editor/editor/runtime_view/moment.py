@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-import numpy as np
-from PIL import Image
 from PySide6.QtGui import QImage
 
+from atlas_editor.editor.canvas.pictures import blank_page, reduce
 from atlas_editor.editor.images import Format, to_image
 from atlas_editor.geometry import Size
-from atlas_editor.pixels import Pixels, Words, as_words, blank
+from atlas_editor.pixels import Pixels, Words, as_words
 from atlas_editor.runtime.admission import EVICTED
 from atlas_editor.runtime.simulation import Run, Stay
 from atlas_editor.workers import Progress
@@ -39,7 +38,7 @@ class Album:
     def page(self, size: Size, stays: Iterable[Stay], level: int) -> QImage:
         if level != self._level:
             self._level, self._reduced = level, {}
-        pixels = blank(Size(*(-(-side >> level) for side in size)))
+        pixels = blank_page(size, level)
         words = as_words(pixels)
         for stay in stays:
             small, x, y = self._image(stay.name), stay.rect.x >> level, stay.rect.y >> level
@@ -51,8 +50,7 @@ class Album:
         if not self._level:
             return as_words(self._images[name])
         if name not in self._reduced:
-            image = Image.fromarray(self._images[name]).convert("RGBa")
-            self._reduced[name] = as_words(np.asarray(image.reduce(1 << self._level)))
+            self._reduced[name] = reduce(self._images[name], self._level)
         return self._reduced[name]
 
 

@@ -60,7 +60,6 @@ class Tab(QWidget):
 
 @dataclass(frozen=True, kw_only=True)
 class TabKind:
-    title: str
     suffixes: tuple[str, ...]
     """For file dialogs and the folder browser."""
     accepts: Callable[[Path], bool]

@@ -136,7 +136,6 @@ def open_tabs(workspace: Workspace, origin: Path, project: Project) -> list[Atla
 
 
 TAB = TabKind(
-    title="Atlas projects",
     suffixes=(".toml",),
     accepts=lambda path: True,
     open=lambda workspace, path: open_tabs(workspace, path, open_project(path)),

@@ -187,4 +187,4 @@ def _open(workspace: Workspace, path: Path) -> list[EffectTab]:
     return [EffectTab(workspace, project, path)]
 
 
-TAB = TabKind(title="Particle effects", suffixes=SUFFIXES, accepts=is_effect, open=_open)
+TAB = TabKind(suffixes=SUFFIXES, accepts=is_effect, open=_open)

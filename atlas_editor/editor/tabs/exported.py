@@ -135,7 +135,6 @@ def _button(text: str, help: str) -> QPushButton:
 
 
 TAB = TabKind(
-    title="Exported atlases",
     suffixes=CONTAINER.suffixes,
     accepts=lambda path: path.is_file() and CONTAINER.accepts(path),
     open=lambda workspace, path: [ExportedTab(workspace, path)],

@@ -1,7 +1,6 @@
 """The tab of a mesh: its lightmap UVs, repacked as the settings or the file change."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -21,6 +20,7 @@ from atlas_editor.errors import AtlasError, InTheWayError
 from atlas_editor.lightmap import LightmapSettings, save
 from atlas_editor.lightmap.settings import MESH_SUFFIXES, OUTPUT_SUFFIXES
 from atlas_editor.project.spec import absolute
+from atlas_editor.sources.scan import stamp_of
 from atlas_editor.wording import counted
 from atlas_editor.workers import Progress
 
@@ -32,10 +32,7 @@ class _Source:
     """One state of the file. Its charts are found once, and serve every resolution and gap."""
 
     def __init__(self, path: Path) -> None:
-        self.path, self.stamp = path, None
-        with suppress(OSError):
-            status = path.stat()
-            self.stamp = status.st_mtime_ns, status.st_size
+        self.path, self.stamp = path, stamp_of(str(path))
         self._charted: tuple[int, Model] | None = None
 
     def unwrap(self, settings: LightmapSettings, progress: Progress) -> "Lightmap":
@@ -164,7 +161,6 @@ class MeshTab(Tab):
 
 
 TAB = TabKind(
-    title="Meshes",
     suffixes=MESH_SUFFIXES,
     accepts=lambda path: path.suffix.lower() in MESH_SUFFIXES and path.is_file(),
     open=lambda workspace, path: [MeshTab(workspace, path)],
