@@ -2,6 +2,7 @@
 
 import threading
 import time
+from typing import NamedTuple
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.pipeline.build import load_kernels
@@ -12,14 +13,37 @@ from atlas_editor.sources.scan import SourceFile, Stamp, stamp_of
 from atlas_editor.sources.store import Store
 from atlas_editor.workers import Progress
 
-ImageStore = Store[SourceFile, Decoded]
-
 SETTLE_SECONDS = 1.0
 """A file that cannot be read is taken to be still in the writing until it is this old."""
 
 
+class Version(NamedTuple):
+    """An effect or an exported atlas also reads other files, which its stamp does not cover."""
+
+    file: SourceFile
+    others: tuple[Stamp, ...] = ()
+    """Empty, unless those files have changed since the store first read this one."""
+
+
+class _Reading(NamedTuple):
+    version: Version
+    decoded: Decoded
+    others: tuple[Stamp, ...]
+
+    @property
+    def is_stale(self) -> bool:
+        return bool(self.others) and self.others != _stamps(self.decoded)
+
+
+ImageStore = Store[Version, _Reading]
+
+
 def image_store() -> ImageStore:
-    return Store(load_file, lambda decoded: decoded.bytes)
+    def read(version: Version) -> _Reading:
+        decoded = load_file(version.file)
+        return _Reading(version, decoded, _stamps(decoded))
+
+    return Store(read, lambda reading: reading.decoded.bytes)
 
 
 class Holdings:
@@ -27,9 +51,9 @@ class Holdings:
 
     def __init__(self, store: ImageStore, holder: str) -> None:
         self._store, self._holder = store, holder
-        self._held: dict[SourceFile, Decoded] = {}
-        self._also_read: dict[SourceFile, tuple[Stamp, ...]] = {}
-        self._files: list[SourceFile] = []
+        self._held: dict[SourceFile, _Reading] = {}
+        self._files: list[SourceFile] | None = None
+        """What `_inputs` was read from; None while a reading is unfinished."""
         self._inputs: Inputs | None = None
         self._found_for: object = None
         self._lock = threading.Lock()
@@ -54,38 +78,33 @@ class Holdings:
     def release(self) -> None:
         with self._lock:
             self._keep_only(set(), set())
-            self._inputs, self._files = None, []
+            self._inputs = self._files = None
 
     def _load(self, files: list[SourceFile], patient: bool, progress: Progress) -> Inputs:
-        # An effect or an exported atlas also reads other files, which its stamp does not cover.
-        composite = [
-            file
-            for file, decoded in self._held.items()
-            if decoded.also_read and self._also_read[file] != _stamps(decoded)
-        ]
+        stale = [file for file, reading in self._held.items() if reading.is_stale]
         if (
             self._inputs
             and files == self._files
-            and not (self._inputs.problems or self.unsettled or composite)
+            and not (self._inputs.problems or self.unsettled or stale)
         ):
             return self._inputs
         before = {file.stamp.path: file for file in self._held}
-        for file in composite:
+        self._files = None
+        for file in stale:
             self._drop(file, linger=False)
         standing_in: set[SourceFile] = set()
 
         def load(file: SourceFile) -> Decoded:
             try:
                 if file not in self._held:
-                    self._held[file] = self._store.acquire(file, self._holder)
-                    self._also_read[file] = _stamps(self._held[file])
+                    self._held[file] = self._acquire(file)
             except AtlasError:
                 older = before.get(file.stamp.path)
                 if not (patient and older and older in self._held and _is_fresh(file)):
                     raise
                 standing_in.add(older)
-                return self._held[older]
-            return self._held[file]
+                return self._held[older].decoded
+            return self._held[file].decoded
 
         inputs = load_inputs(files, load, progress, load_kernels)
         self._keep_only({*files, *standing_in}, {file.stamp.path for file in files})
@@ -94,16 +113,21 @@ class Holdings:
         same = old and (old.images, old.problems) == (inputs.images, inputs.problems)
         return old if old and same else inputs
 
+    def _acquire(self, file: SourceFile) -> _Reading:
+        reading = self._store.acquire(Version(file), self._holder)
+        if not reading.is_stale:
+            return reading
+        # Another atlas may hold on to the old reading, so the new one needs a key of its own.
+        self._store.release(reading.version, self._holder, linger=False)
+        return self._store.acquire(Version(file, _stamps(reading.decoded)), self._holder)
+
     def _keep_only(self, wanted: set[SourceFile], paths: set[str]) -> None:
         for file in self._held.keys() - wanted:
             # Nobody will ask again for a version that a newer save replaced.
             self._drop(file, linger=file.stamp.path not in paths)
 
     def _drop(self, file: SourceFile, linger: bool) -> None:
-        # Once it is let go, nobody would notice a change in the other files that it read.
-        linger &= not self._also_read.pop(file)
-        del self._held[file]
-        self._store.release(file, self._holder, linger=linger)
+        self._store.release(self._held.pop(file).version, self._holder, linger=linger)
 
 
 def _stamps(decoded: Decoded) -> tuple[Stamp, ...]:

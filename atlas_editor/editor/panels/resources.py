@@ -4,20 +4,20 @@ from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QHBoxLayout, QPushButton, QSpinBox
 
 from atlas_editor.editor import theme
+from atlas_editor.editor.holdings import Version
 from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.panels import BOTTOM, DocumentPanel, PanelKind
 from atlas_editor.editor.properties import configured
 from atlas_editor.editor.text import label
 from atlas_editor.editor.widgets.table import Column, Table
 from atlas_editor.editor.workspace import Workspace
-from atlas_editor.sources.scan import SourceFile
 from atlas_editor.sources.store import Resource
 from atlas_editor.wording import counted, memory
 from atlas_editor.workers import Progress
 
 _MB = 2**20
 _COLUMNS = (
-    Column("Image", lambda one: one.key.name, tip=lambda one: str(one.key.path)),
+    Column("Image", lambda one: one.key.file.name, tip=lambda one: str(one.key.file.path)),
     Column(
         "State", lambda one: one.state, 80, colour=lambda one: None if one.holders else theme.DIM
     ),
@@ -36,7 +36,7 @@ _COLUMNS = (
 class Resources(DocumentPanel):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
-        self._listing: list[Resource[SourceFile]] = []
+        self._listing: list[Resource[Version]] = []
         self.table, self.total = Table(_COLUMNS, empty="No images are loaded."), label(tone="dim")
         self.lane = Lane(self)
         self.lane.done.connect(self._show)
@@ -44,9 +44,10 @@ class Resources(DocumentPanel):
             QSpinBox(), minimum=0, maximum=1_000_000, suffix=" MB", keyboardTracking=False
         )
         self.budget.setToolTip("Past this, images that no tab holds are let go, oldest first.")
-        self.budget.valueChanged.connect(self._set_budget)
         stored = str(workspace.preferences.value("budget", workspace.store.budget_bytes // _MB))
         self.budget.setValue(int(stored) if stored.isdecimal() else 1024)
+        self._set_budget(self.budget.value())
+        self.budget.valueChanged.connect(self._set_budget)
         self.release = configured(
             QPushButton("Release Unused"), toolTip="Let go of images that no tab holds."
         )
@@ -68,7 +69,7 @@ class Resources(DocumentPanel):
             return
         store, known = self.workspace.store, self._listing
 
-        def job(progress: Progress) -> list[Resource[SourceFile]]:
+        def job(progress: Progress) -> list[Resource[Version]]:
             listing = []
             for resource in store.resources():
                 progress("Listing", 0, 0)
@@ -77,7 +78,7 @@ class Resources(DocumentPanel):
 
         self.lane.submit(job)
 
-    def _show(self, listing: list[Resource[SourceFile]]) -> None:
+    def _show(self, listing: list[Resource[Version]]) -> None:
         if listing is not self._listing:
             self._listing = listing
             self.table.set_rows(listing)

@@ -1,0 +1,56 @@
+import pytest
+
+from atlas_editor.editor.holdings import Holdings, image_store
+from atlas_editor.pipeline.inputs import find_files, load_inputs
+from atlas_editor.project.spec import spec_for
+from atlas_editor.workers import silent
+from tests.support.art import save, solid
+from tests.support.effects import write_effect
+
+
+@pytest.fixture
+def spec(art):
+    """An effect whose texture is a file of its own."""
+    repaint(art, 255)
+    return spec_for(write_effect(art / "spark.pex", "dot.png"))
+
+
+def repaint(art, green):
+    save(art, {"dot.png": solid(4, 4, (255, green, 255, 255))})
+
+
+def on_disk(spec):
+    return load_inputs(find_files(spec)).digest
+
+
+def test_a_repainted_texture_reaches_every_atlas_that_holds_its_effect(spec, art):
+    store = image_store()
+    both = [Holdings(store, name) for name in "ab"]
+    seen = set()
+    for green in (255, 0, 99):
+        repaint(art, green)
+        assert [one.inputs(spec, None, silent).digest for one in both] == [on_disk(spec)] * 2
+        assert sorted(one.holders for one in store.listing()) in ([("a", "b")], [("a",), ("b",)])
+        seen.add(on_disk(spec))
+    assert len(seen) == 3
+
+
+def test_a_texture_that_was_repainted_while_its_effect_was_closed_is_read_again(spec, art):
+    holdings = Holdings(image_store(), "a")
+    before = holdings.inputs(spec, 0, silent).digest
+    holdings.release()
+    repaint(art, 0)
+    assert before != holdings.inputs(spec, 0, silent).digest == on_disk(spec)
+
+
+def test_a_cancelled_reading_does_not_hide_a_repainted_texture(spec, art):
+    def cancel(step, done, total):
+        if step == "Reading":
+            raise InterruptedError
+
+    holdings = Holdings(image_store(), "a")
+    before = holdings.inputs(spec, 0, silent).digest
+    repaint(art, 0)
+    with pytest.raises(InterruptedError):
+        holdings.inputs(spec, 1, cancel)
+    assert before != holdings.inputs(spec, 1, silent).digest == on_disk(spec)
