@@ -6,13 +6,12 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog
 
 from atlas_editor.editor.document import AtlasDocument
-from atlas_editor.editor.exporter import Exporter
+from atlas_editor.editor.exporter import Exporter, PagesChangeError, Request
 from atlas_editor.editor.text import ask
 from atlas_editor.editor.workspace import Workspace
-from atlas_editor.errors import AtlasError, InTheWayError
+from atlas_editor.errors import AtlasError
 from atlas_editor.export.report import Report
 from atlas_editor.project.spec import absolute
-from atlas_editor.wording import counted
 
 
 class ExportFlow(QObject):
@@ -20,20 +19,13 @@ class ExportFlow(QObject):
         super().__init__(document)
         self.exporter = Exporter(document)
         self._workspace, self._document = workspace, document
-        self._repack = False
-        self.exporter.exported.connect(self._report)
-        self.exporter.rehearsed.connect(self._confirm)
+        self.exporter.lane.done.connect(self._report)
         self.exporter.lane.failed.connect(self._refused)
         workspace.track(self.exporter.lane)
 
     def export(self, *, elsewhere: bool = False, repack: bool = False) -> None:
-        if not self.has_output(ask_anyway=elsewhere):
-            return
-        self._repack = repack
-        atlas = self._document.atlas
-        # Someone who keeps a layout is shown what will move before it does.
-        gives_up = atlas and atlas.variant.settings.keep_layout and not atlas.kept_in_place
-        self.exporter.export(repack=repack, dry_run=repack or bool(gives_up))
+        if self.has_output(ask_anyway=elsewhere):
+            self.exporter.export(Request(repack=repack))
 
     def toggle_automatic(self) -> bool:
         self.exporter.automatic = not self.exporter.automatic and self.has_output()
@@ -51,22 +43,15 @@ class ExportFlow(QObject):
             self._document.edit("Set Output", replace(spec, output=absolute(chosen)))
         return bool(chosen)
 
-    def _confirm(self, report: Report) -> None:
-        moved = report.changes.changed_page if report.changes else ()
-        question = (
-            f"{counted(len(moved), 'sprite')} will change page. "
-            "In Unity, that breaks the references to them."
-        )
-        if not moved or ask(self._workspace.window, question, "Export", details="\n".join(moved)):
-            self.exporter.export(repack=self._repack)
-
     def _report(self, report: Report) -> None:
         self._workspace.say("  ".join([report.summary, *report.notes]))
 
     def _refused(self, error: AtlasError) -> None:
-        if not self.exporter.requested:
-            self._workspace.say(f"Not exported: {error}")
-        elif not isinstance(error, InTheWayError):
-            self._workspace.tell(str(error))
-        elif ask(self._workspace.window, str(error), "Overwrite"):
-            self.exporter.export(overwrite=True, repack=self._repack)
+        request, workspace = self.exporter.request, self._workspace
+        if not request.awaited:
+            workspace.say(f"Not exported: {error}")
+        elif isinstance(error, PagesChangeError):
+            if ask(workspace.window, str(error), "Export", details="\n".join(error.sprites)):
+                self.exporter.export(replace(request, change_pages=True))
+        elif workspace.may_overwrite(error):
+            self.exporter.export(replace(request, overwrite=True))

@@ -1,68 +1,100 @@
 """Exporting an open atlas, on request or after every change."""
 
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject
 
 from atlas_editor.editor.document import AtlasDocument
+from atlas_editor.editor.holdings import Holdings
 from atlas_editor.editor.jobs import Lane
+from atlas_editor.errors import AtlasError
 from atlas_editor.export.exporting import export
 from atlas_editor.export.report import Report
+from atlas_editor.pipeline.build import build, last_export
+from atlas_editor.pipeline.inputs import Inputs
+from atlas_editor.pipeline.memo import Memo
+from atlas_editor.pipeline.variant import variants
+from atlas_editor.project.spec import AtlasSpec
+from atlas_editor.wording import counted
 from atlas_editor.workers import Progress
 
 
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    awaited: bool = True
+    """The user asked for it, and so may be asked questions."""
+    repack: bool = False
+    overwrite: bool = False
+    change_pages: bool = False
+    """Giving up a kept layout may move sprites to other pages."""
+
+
+class PagesChangeError(AtlasError):
+    def __init__(self, sprites: tuple[str, ...]) -> None:
+        super().__init__(
+            f"{counted(len(sprites), 'sprite')} will change page. "
+            "In Unity, that breaks the references to them."
+        )
+        self.sprites = sprites
+
+
 class Exporter(QObject):
-    exported = Signal(object)
-    """With the Report."""
-    rehearsed = Signal(object)
-    """With the Report of a dry run."""
+    """Its `lane` delivers the Report, or the refusal, of `request`."""
 
     def __init__(self, document: AtlasDocument) -> None:
         super().__init__(document)
         self.automatic = False
-        self.requested = False
-        """Whether the user asked for the latest export, and so waits for its outcome."""
+        self.request = Request()
         self.lane = Lane(self)
         self.lane.done.connect(self._finish)
         self._document = document
-        self._dry_run = False
         document.atlas_changed.connect(self._follow)
 
-    def export(
-        self, *, overwrite: bool = False, repack: bool = False, dry_run: bool = False
-    ) -> None:
-        self.requested = True
-        self._submit(overwrite, repack, dry_run)
+    def export(self, request: Request) -> None:
+        self.request, document = request, self._document
+        self.lane.submit(partial(_export, request, document.spec, document.holdings, document.memo))
 
     def _follow(self) -> None:
-        document = self._document
-        if self.automatic and document.spec.output and not document.error:
-            self.requested = False
-            self._submit(False, False, False)
-
-    def _submit(self, overwrite: bool, repack: bool, dry_run: bool) -> None:
-        spec, holdings, memo = self._document.spec, self._document.holdings, self._document.memo
-
-        def job(progress: Progress) -> Report:
-            return export(
-                spec,
-                Path(spec.output or ""),
-                overwrite=overwrite,
-                repack=repack,
-                dry_run=dry_run,
-                # The disk as it is now, even if the watcher has not spoken yet.
-                inputs=holdings.inputs(spec, None, progress),
-                memo=memo.branch(),
-                progress=progress,
-            )
-
-        self._dry_run = dry_run
-        self.lane.submit(job)
+        if self.automatic and self._document.spec.output and not self._document.error:
+            # This takes the place of one under way, whose permissions were for the atlas before.
+            request = self.request if self.lane.busy else Request(awaited=False)
+            self.export(replace(request, overwrite=False, change_pages=False))
 
     def _finish(self, report: Report) -> None:
-        if self._dry_run:
-            self.rehearsed.emit(report)
-            return
-        self.exported.emit(report)
         if report.written:
             self._document.rescan()  # A kept layout now follows this export.
+
+
+def _export(
+    request: Request, spec: AtlasSpec, holdings: Holdings, memo: Memo, progress: Progress
+) -> Report:
+    # The disk as it is now, even if the watcher has not spoken yet.
+    inputs, memo = holdings.inputs(spec, None, progress), memo.branch()
+    run = partial(
+        export,
+        spec,
+        Path(spec.output or ""),
+        overwrite=request.overwrite,
+        repack=request.repack,
+        inputs=inputs,
+        memo=memo,
+        progress=progress,
+    )
+    if not request.change_pages and (request.repack or _gives_up(spec, inputs, memo, progress)):
+        changes = run(dry_run=True).changes
+        if changes and changes.changed_page:
+            raise PagesChangeError(changes.changed_page)
+    return run()
+
+
+def _gives_up(spec: AtlasSpec, inputs: Inputs, memo: Memo, progress: Progress) -> bool:
+    """Whether a layout that was to be kept cannot be. The preview may lag, so it is not asked."""
+    keeping = [variant for variant in variants(spec.settings) if variant.settings.keep_layout]
+    if not (keeping and (previous := last_export(spec))):
+        return False
+    return not all(
+        build(inputs, spec, one, previous=previous, memo=memo, progress=progress).kept_in_place
+        for one in keeping
+    )

@@ -6,9 +6,8 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QFileDialog
 
 from atlas_editor.editor.jobs import Lane
-from atlas_editor.editor.text import ask
 from atlas_editor.editor.workspace import Workspace
-from atlas_editor.errors import AtlasError, InTheWayError
+from atlas_editor.errors import AtlasError
 from atlas_editor.export.unpack import Unpacked, unpack
 from atlas_editor.geometry import Size
 
@@ -43,7 +42,5 @@ class UnpackFlow(QObject):
             self._workspace.tell("\n\n".join([result.summary, "\n".join(result.notes)]))
 
     def _refused(self, error: AtlasError) -> None:
-        if not isinstance(error, InTheWayError):
-            self._workspace.tell(str(error))
-        elif ask(self._workspace.window, str(error), "Overwrite"):
+        if self._workspace.may_overwrite(error):
             self._submit(overwrite=True)

@@ -18,7 +18,7 @@ from atlas_editor.editor.recovery import Recovery
 from atlas_editor.editor.right_of_way import ui_first
 from atlas_editor.editor.tabs import Tab, tab_kinds
 from atlas_editor.editor.text import ask
-from atlas_editor.errors import AtlasError
+from atlas_editor.errors import AtlasError, InTheWayError
 from atlas_editor.project.spec import absolute
 
 _RECENT = 10
@@ -72,7 +72,7 @@ class Workspace(QObject):
             if not path.exists():
                 raise AtlasError(f"{path} does not exist.")
             if tab := next((tab for tab in self.tabs if tab.shows(path)), None):
-                self.activate(tab)
+                tab.reopen()
             else:
                 kind = next(kind for kind in tab_kinds() if kind.accepts(path))
                 with ui_first():
@@ -140,6 +140,13 @@ class Workspace(QObject):
     def tell(self, text: str) -> None:
         """A message that the user must see."""
         ask(self.window, text)
+
+    def may_overwrite(self, refusal: AtlasError, question: str = "") -> bool:
+        """Tell why nothing was written or, if a file is only in the way, ask to replace it."""
+        if isinstance(refusal, InTheWayError):
+            return bool(ask(self.window, question or str(refusal), "Overwrite"))
+        self.tell(str(refusal))
+        return False
 
     def _collect(self) -> None:
         self.store.collect()

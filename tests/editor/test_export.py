@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.art import noise, save
 from tests.support.json_atlas import rebuild
 
@@ -42,19 +44,53 @@ def test_export_on_every_change_follows_the_files(editor, art, out):
     assert set(rebuild(out)) == {"a.png", "b.png"}
 
 
-def test_a_kept_layout_says_what_will_change_page_before_it_is_given_up(editor, art, out):
+@pytest.fixture
+def kept(editor, art, out):
+    """The document of four sprites that were exported to one page, which is to be kept."""
     document = editor.open(save(art, {f"{c}.png": noise(30, 30, ord(c)) for c in "abcd"}))
     document.set_settings("Set", keep_layout=True)
     out.mkdir()
     editor.answers = [out]
     editor.press("Ctrl+E")
+    return document
+
+
+@pytest.mark.parametrize("previewed", [True, False])
+def test_a_kept_layout_says_what_will_change_page_before_it_is_given_up(
+    editor, kept, out, previewed
+):
     before = contents(out)
-    document.set_settings("Set", max_size=32)
-    editor.settle()
+    kept.set_settings("Set", max_size=32)
+    if previewed:
+        editor.settle()
     editor.answers = ["Cancel"]
-    editor.press("Ctrl+E")
+    editor.workspace.tab.export()
+    editor.settle()
     assert editor.asked[-1].startswith("3 sprites will change page")
     assert contents(out) == before
     editor.answers = ["Export"]
     editor.press("Ctrl+E")
     assert (out / "art-3.png").exists()
+
+
+def test_agreeing_to_overwrite_is_not_agreeing_to_change_pages(editor, kept, out):
+    (out / "art-3.png").write_bytes(b"someone's")
+    before = contents(out)
+    kept.set_settings("Set", max_size=32)
+    editor.settle()
+    editor.answers = ["Overwrite", "Cancel"]
+    editor.press("Ctrl+E")
+    assert contents(out) == before
+    editor.answers = ["Overwrite", "Export"]
+    editor.press("Ctrl+E")
+    assert (out / "art-3.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_export_on_every_change_never_gives_up_a_kept_layout(editor, kept, out):
+    editor.window.menus.actions["Export on Every Change"].trigger()
+    editor.settle()
+    before = contents(out)
+    kept.set_settings("Set", max_size=32)
+    editor.settle()
+    assert (contents(out), editor.asked) == (before, [])
+    assert "3 sprites will change page" in editor.window.status.message.text()

@@ -43,6 +43,10 @@ class Tab(QWidget):
     def shows(self, path: Path) -> bool:
         return path == self.path
 
+    def reopen(self) -> None:
+        """A path that it `shows` was opened again."""
+        self.workspace.activate(self)
+
     def show_canvas(self) -> None:
         """Bring the canvas into view, if the tab can show something else in its place."""
 

@@ -12,11 +12,10 @@ from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.mesh.canvas import MeshCanvas
 from atlas_editor.editor.mesh.form import MeshForm
 from atlas_editor.editor.tabs import Tab, TabKind
-from atlas_editor.editor.text import ask
 from atlas_editor.editor.watcher import Watcher
 from atlas_editor.editor.widgets.banner import Banner
 from atlas_editor.editor.workspace import Workspace
-from atlas_editor.errors import AtlasError, InTheWayError
+from atlas_editor.errors import AtlasError
 from atlas_editor.lightmap import LightmapSettings, save
 from atlas_editor.lightmap.settings import MESH_SUFFIXES, OUTPUT_SUFFIXES
 from atlas_editor.project.spec import absolute
@@ -154,9 +153,8 @@ class MeshTab(Tab):
         self._saving.submit(job)
 
     def _refused(self, error: AtlasError) -> None:
-        if not isinstance(error, InTheWayError):
-            self.workspace.tell(str(error))
-        elif ask(self, f"{self._output} exists, and is not an earlier result.", "Overwrite"):
+        question = f"{self._output} exists, and is not an earlier result."
+        if self.workspace.may_overwrite(error, question):
             self._save(overwrite=True)
 
 
