@@ -49,6 +49,9 @@ class DocumentPanel(QWidget):
     def forget(self) -> None:
         """The document is about to change, in sight or not. Let go of all that is the old one's."""
 
+    def packing_changed(self, packing: bool) -> None:
+        """A repack began, or ended in any way: also with the same atlas, as after F5."""
+
     @property
     def in_front(self) -> bool:
         return self._in_front
@@ -63,11 +66,13 @@ class DocumentPanel(QWidget):
         if self.document:
             for signal in _signals(self.document):
                 signal.disconnect(self._touch)
+            self.document.lane.busy_changed.disconnect(self.packing_changed)
         self.forget()
         self.document = self.workspace.document
         if self.document:
             for signal in _signals(self.document):
                 signal.connect(self._touch)
+            self.document.lane.busy_changed.connect(self.packing_changed)
         self._touch()
 
     def _touch(self) -> None:

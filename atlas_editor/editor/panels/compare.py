@@ -81,6 +81,7 @@ class Compare(DocumentPanel):
         self.lane = Lane(self)
         self.lane.done.connect(self._show)
         self._compared: object = None
+        self._finished = False
         self._miniatures = Miniatures()
         row = QHBoxLayout()
         row.setContentsMargins(4, 4, 4, 4)
@@ -99,6 +100,11 @@ class Compare(DocumentPanel):
         self._compared, self._miniatures = None, Miniatures()
         self._show({})
 
+    def packing_changed(self, packing: bool) -> None:
+        if self._compared and not (packing or self._finished or self.lane.busy):
+            self._compared = None  # It was cancelled.
+            self._touch()
+
     def refresh(self) -> None:
         document = self.document
         atlas = document.atlas if document else None
@@ -113,7 +119,7 @@ class Compare(DocumentPanel):
             return
         asked = atlas.cast, atlas.items, replace(atlas.variant.layout, heuristic="best")
         if asked != self._compared:
-            self._compared, miniatures = asked, self._miniatures
+            self._compared, self._finished, miniatures = asked, False, self._miniatures
             self.lane.submit(
                 lambda progress: {
                     name: _try(atlas, name, miniatures, progress) for name in HEURISTICS
@@ -121,6 +127,7 @@ class Compare(DocumentPanel):
             )
 
     def _show(self, trials: dict[str, Trial]) -> None:
+        self._finished = bool(trials)
         least = min(((trial.pages, trial.bytes) for trial in trials.values()), default=None)
         for name, card in self.cards.items():
             card.trial = trial = trials.get(name)
