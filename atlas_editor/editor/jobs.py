@@ -93,6 +93,8 @@ class Lane(QObject):
                 self.progressed.emit(step, done, total)
 
         try:
+            # Whatever submitted the job is usually still at work, and a first step may be long.
+            give_way()
             # Boxed, so that Qt hands over the very object and converts nothing.
             self._ended.emit(ticket, _Box(job(progress)), None)
         except _Cancelled:
