@@ -1,4 +1,6 @@
 import random
+import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,6 +11,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 
 from atlas_editor import Rule, preview
 from atlas_editor.editor.jobs import Lane
+from atlas_editor.editor.sprite_menu import sprite_menu
 from atlas_editor.project.reading import read_project
 from atlas_editor.project.settings import HEURISTICS
 from tests.support.art import noise, save, stretched
@@ -50,7 +53,8 @@ def test_a_right_click_in_the_browser_previews_a_folder_and_writes_nothing(edito
 
 
 def test_a_dropped_folder_and_an_opened_one_each_get_one_tab(editor, tmp_path):
-    first, second = (save(tmp_path / name, {"a.png": noise(4, 4)}) for name in ("R&D", "<b>two"))
+    names = "R&D", "two" if sys.platform == "win32" else "<b>two"
+    first, second = (save(tmp_path / name, {"a.png": noise(4, 4)}) for name in names)
     data = QMimeData()
     data.setUrls([QUrl.fromLocalFile(str(first))])
     for kind in (QDragEnterEvent, QDropEvent):
@@ -65,11 +69,12 @@ def test_a_dropped_folder_and_an_opened_one_each_get_one_tab(editor, tmp_path):
 
 
 def test_a_bad_file_is_listed_and_the_rest_is_shown(editor, art):
-    (art / "<i>bad.png").write_bytes(b"version https://git-lfs.github.com/spec/v1")
+    name = "bad.png" if sys.platform == "win32" else "<i>bad.png"
+    (art / name).write_bytes(b"version https://git-lfs.github.com/spec/v1")
     editor.open(save(art, {"a.png": noise(4, 4)}))
     assert list(editor.canvas.scene.atlas.cast.sprites) == ["a.png"]
     (line,) = editor.panel("Problems").table.rows
-    assert "<i>bad.png is a Git LFS pointer" in line.text
+    assert f"{name} is a Git LFS pointer" in line.text
 
 
 def test_every_setting_has_a_row_and_a_tooltip(opened):
@@ -326,3 +331,62 @@ def test_compare_says_why_a_grid_has_nothing_to_compare(opened):
     opened.settle()
     assert "no heuristic" in compare.note.text()
     assert not any(card.trial or card.isEnabled() for card in compare.cards.values())
+
+
+def test_a_name_typed_without_its_suffix_replaces_a_project_only_after_asking(opened, art):
+    theirs = '[atlas.theirs]\nsources = ["x"]\n'
+    (art / "game.toml").write_text(theirs)
+    opened.answers = [art / "game", "Cancel"]
+    opened.press("Ctrl+S")
+    assert (art / "game.toml").read_text() == theirs
+    opened.answers = [art / "game", "Replace"]
+    opened.press("Ctrl+S")
+    assert [spec.name for spec in read_project(art / "game.toml").atlases] == ["art"]
+
+
+def test_opening_a_project_again_brings_back_its_closed_tabs(editor, art):
+    save(art, {"a/x.png": noise(4, 4), "b/y.png": noise(4, 4)})
+    (art / "atlas.toml").write_text('[atlas.a]\nsources = ["a"]\n[atlas.b]\nsources = ["b"]\n')
+    editor.open(art).set_settings("Set", border=3)
+    editor.press("Ctrl+W")
+    assert editor.open(art).atlas.pages == ((10, 10),)
+    assert [tab.document.name for tab in editor.workspace.tabs] == ["b", "a"]
+
+
+def test_put_back_beats_a_pattern_and_otherwise_leaves_no_rule(opened):
+    document = opened.document
+    rules = document.spec.rules.with_pattern("a.*", leave_out=True)
+    document.edit(
+        "Set", replace(document.spec, rules=rules.with_sprites(["b.png"], leave_out=True))
+    )
+    document.select(["a.png", "b.png"])
+    menu = sprite_menu(opened.workspace, document, opened.window)
+    next(action for action in menu.actions() if action.text() == "Put Back").trigger()
+    opened.settle()
+    assert list(document.atlas.cast.sprites) == ["a.png", "b.png", "panel.png"]
+    assert list(document.spec.rules.sprites) == ["a.png"]
+
+
+def test_a_budget_of_nothing_is_remembered(editor, qtbot):
+    editor.type(editor.panel("Resources").budget, "0")
+    editor.close()
+    reborn = Driver(qtbot, editor.home)
+    reborn.close()
+    assert reborn.workspace.store.budget_bytes == 0
+
+
+def test_the_browser_stays_put_for_an_address_that_is_no_folder(opened, art):
+    browser = opened.panel("Folders")
+    for address in ("~no such user", "x" * 5000):
+        browser.address.setText(address)
+        QTest.keyClick(browser.address, Qt.Key.Key_Return)
+        assert browser.address.text() == str(art.parent)
+
+
+def test_a_cancelled_comparison_is_made_after_all_on_f5(opened):
+    opened.window.show_panel("Compare")
+    opened.window.status.cancel.click()
+    cards = opened.panel("Compare").cards.values()
+    assert not any(card.trial for card in cards)
+    opened.press("F5")
+    assert all(card.trial for card in cards)

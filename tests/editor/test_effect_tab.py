@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from atlas_editor.editor.widgets.banner import Banner
@@ -70,3 +72,11 @@ def test_an_effect_that_is_too_large_opens_at_a_scale_that_fits(editor, art):
     editor.open(write_effect(art / "far.pex", speed=20_000))
     editor.until(lambda: "33 frames" in editor.workspace.tab.cost.text())
     assert editor.document.spec.settings.scale < (1,)
+
+
+def test_a_renamed_effect_still_takes_edits(editor, tab):
+    tab.document.edit("Rename Atlas", replace(tab.document.spec, name="fire"))
+    editor.settle()
+    (renamed,) = editor.workspace.tabs
+    editor.type(renamed.fields["fps"].widget, "15")
+    assert (editor.document.spec.name, len(editor.document.atlas.cast.sprites)) == ("fire", 6)

@@ -42,7 +42,7 @@ class AtlasCanvas(HoverCanvas[int]):
 
     def release(self) -> None:
         self.pages.release()
-        self._layers, self.overlays, self.hover = [], {}, None
+        self._layers, self.overlays = [], {}
 
     def paint_scene(self, painter: QPainter, visible: QRectF) -> None:
         if not (scene := self.scene):

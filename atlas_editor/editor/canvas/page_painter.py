@@ -70,6 +70,7 @@ class PagePainter(QObject):
     def release(self) -> None:
         self._wanted = self._shown = None
         self.miniatures = Miniatures()
+        self.scene_changed.emit()
 
     def paint(self, painter: QPainter, page: int, visible: QRectF) -> None:
         """Until the right level is there, the nearest one stands in."""

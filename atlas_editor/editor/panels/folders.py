@@ -1,5 +1,6 @@
 """The folder browser."""
 
+import os
 from pathlib import Path
 
 from PySide6.QtCore import QDir, QModelIndex, QPoint, QSize, Qt
@@ -26,6 +27,7 @@ from atlas_editor.editor.reveal import reveal
 from atlas_editor.editor.tabs import openable_suffixes
 from atlas_editor.editor.widgets.table import Index
 from atlas_editor.editor.workspace import Workspace
+from atlas_editor.project.spec import absolute
 
 
 class FolderBrowser(QWidget):
@@ -51,7 +53,7 @@ class FolderBrowser(QWidget):
         self.tree.customContextMenuRequested.connect(self._menu)
         self.address = configured(QLineEdit(), toolTip="The folder that the browser shows.")
         self.address.returnPressed.connect(
-            lambda: self.browse(Path(self.address.text()).expanduser())
+            lambda: self.browse(absolute(os.path.expanduser(self.address.text())))
         )
         up = configured(QToolButton(), icon=icon("up"), toolTip="Up one folder")
         up.clicked.connect(lambda: self.browse(self.root.parent))
@@ -71,7 +73,7 @@ class FolderBrowser(QWidget):
 
     def browse(self, folder: Path) -> None:
         self._chosen = True
-        self._show(folder if folder.is_dir() else self.root)
+        self._show(folder if os.path.isdir(folder) else self.root)
 
     def _show(self, folder: Path) -> None:
         self.root = folder

@@ -1,5 +1,7 @@
 """The tab of one atlas."""
 
+import os
+from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QVBoxLayout
@@ -60,6 +62,14 @@ class AtlasTab(Tab):
     def shows(self, path: Path) -> bool:
         return self.project.origin in (path, path / PROJECT_FILE)
 
+    def reopen(self) -> None:
+        still_open = {tab.document.name for tab in self.siblings()}
+        closed = [spec.name for spec in self.project.project.atlases if spec.name not in still_open]
+        if closed:
+            self.workspace.add(*(AtlasTab(self.workspace, self.project, name) for name in closed))
+        else:
+            super().reopen()
+
     def export(self) -> None:
         self.exporting.export()
 
@@ -70,6 +80,10 @@ class AtlasTab(Tab):
             if not chosen:
                 return False
             path = absolute(chosen if chosen.lower().endswith(".toml") else f"{chosen}.toml")
+            # The dialog has asked only about the name as it was typed.
+            unasked = path != absolute(chosen) and os.path.exists(path)
+            if unasked and not ask(self, f"{path} already exists.", "Replace"):
+                return False
         try:
             self.project.save(path)
         except AtlasError as error:
@@ -88,6 +102,7 @@ class AtlasTab(Tab):
     def release(self) -> None:
         self.project.changed.disconnect(self._follow_project)
         self.document.close()
+        self.document.deleteLater()
         self.canvas.release()
         if not self.siblings():
             self.project.close()
@@ -110,7 +125,12 @@ class AtlasTab(Tab):
         self.changed.emit()
 
 
-def open_tabs(workspace: Workspace, origin: Path, project: Project) -> list[AtlasTab]:
+def open_tabs(
+    workspace: Workspace,
+    origin: Path,
+    project: Project,
+    new_tab: Callable[[Workspace, ProjectDocument, str], AtlasTab] = AtlasTab,
+) -> list[AtlasTab]:
     """A tab for each atlas. From then on, tabs come and go with the project's atlases."""
     document = ProjectDocument(origin, project, workspace.recovery, workspace)
     workspace.undo_group.addStack(document.undo_stack)
@@ -121,18 +141,18 @@ def open_tabs(workspace: Workspace, origin: Path, project: Project) -> list[Atla
         before, known = known, [spec.name for spec in document.project.atlases]
         for name in known:
             if name not in before:
-                workspace.add(AtlasTab(workspace, document, name))
+                workspace.add(new_tab(workspace, document, name))
         ours = [t for t in workspace.tabs if isinstance(t, AtlasTab) and t.project is document]
         gone = [tab for tab in ours if tab.document.name not in known]
         if gone and len(gone) == len(ours):
-            workspace.add(AtlasTab(workspace, document, known[0]))
+            workspace.add(new_tab(workspace, document, known[0]))
         for tab in gone:
             workspace.remove(tab)
 
     document.changed.connect(follow)
     if document.modified:
         workspace.say("Unsaved edits were recovered. Undo takes them back.")
-    return [AtlasTab(workspace, document, name) for name in known]
+    return [new_tab(workspace, document, name) for name in known]
 
 
 TAB = TabKind(

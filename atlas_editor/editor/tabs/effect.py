@@ -25,7 +25,7 @@ from atlas_editor.editor.jobs import Lane
 from atlas_editor.editor.project_document import ProjectDocument
 from atlas_editor.editor.properties import configured
 from atlas_editor.editor.tabs import TabKind
-from atlas_editor.editor.tabs.atlas import AtlasTab
+from atlas_editor.editor.tabs.atlas import AtlasTab, open_tabs
 from atlas_editor.editor.text import label
 from atlas_editor.editor.widgets.field import Field
 from atlas_editor.editor.widgets.fields import field_for
@@ -44,8 +44,10 @@ _RULES = ("fps", "frames", "variants", "seed")
 
 
 class EffectTab(AtlasTab):
-    def __init__(self, workspace: Workspace, project: ProjectDocument, path: Path) -> None:
-        super().__init__(workspace, project, project.project.atlases[0].name)
+    def __init__(
+        self, workspace: Workspace, project: ProjectDocument, name: str, path: Path
+    ) -> None:
+        super().__init__(workspace, project, name)
         self._effect, self._source_name = path, scan(path)[0].name
         self._playing: object = None
         self._natural_frames = ""
@@ -181,10 +183,14 @@ def _load(path: Path, rule: Rule, scale: float) -> _Loaded:
     return _Loaded(key, Show(source, seeds, scale, box), natural_frames(emitter, fps))
 
 
-def _open(workspace: Workspace, path: Path) -> list[EffectTab]:
-    project = ProjectDocument(path, Project((spec_for(path),)), workspace.recovery, workspace)
-    workspace.undo_group.addStack(project.undo_stack)
-    return [EffectTab(workspace, project, path)]
+def _open(workspace: Workspace, path: Path) -> list[AtlasTab]:
+    def new_tab(workspace: Workspace, project: ProjectDocument, name: str) -> AtlasTab:
+        spec = next(one for one in project.project.atlases if one.name == name)
+        if path in spec.sources and path.is_file():
+            return EffectTab(workspace, project, name, path)
+        return AtlasTab(workspace, project, name)
+
+    return open_tabs(workspace, path, Project((spec_for(path),)), new_tab)
 
 
 TAB = TabKind(suffixes=SUFFIXES, accepts=is_effect, open=_open)
