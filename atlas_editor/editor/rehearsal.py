@@ -1,10 +1,12 @@
 """What an export would refuse, found by running its writers without painting a page."""
 
+import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from contextlib import contextmanager
+from types import FrameType
 
 from atlas_editor.errors import AtlasError
-from atlas_editor.formats.sheet import Frame, SheetPage
+from atlas_editor.formats.sheet import SheetPage
 from atlas_editor.pages.encode import EXTENSIONS
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.build import build, last_export
@@ -12,8 +14,6 @@ from atlas_editor.pipeline.describe import describe, obstacles
 from atlas_editor.pipeline.memo import Memo
 from atlas_editor.pipeline.variant import variants
 from atlas_editor.workers import Progress
-
-_STEP = "Checking"
 
 
 def refusals(shown: Atlas, memo: Memo, progress: Progress) -> list[str]:
@@ -46,19 +46,26 @@ def _write(atlas: Atlas, progress: Progress) -> None:
         )
         for page, size in enumerate(atlas.pages)
     ]
-    progress(_STEP, 0, 0)
-    sheet = describe(atlas, pages)
-    frames = _Frames(sheet.frames)
-    frames.progress = progress
-    atlas.variant.format.write(replace(sheet, frames=frames), lambda name: progress(_STEP, 0, 0))
+    write = atlas.variant.format.write
+    with _reporting_calls(progress):
+        write(describe(atlas, pages), lambda name: None)
 
 
-class _Frames(tuple[Frame, ...]):
-    """A writer reports no progress, so its frames do: that is where a repack cancels it."""
+@contextmanager
+def _reporting_calls(progress: Progress) -> Iterator[None]:
+    """A writer reports no progress, and a repack must be able to cancel it at once.
 
-    progress: Progress
+    So each function that this thread enters counts as a report. That is safe only because a
+    writer changes nothing. Special methods are spared, since they do the tidying up.
+    """
 
-    def __iter__(self) -> Iterator[Frame]:
-        for done, frame in enumerate(super().__iter__()):
-            self.progress(_STEP, done, len(self))
-            yield frame
+    def report(frame: FrameType, event: str, argument: object) -> None:
+        if event == "call" and not frame.f_code.co_name.startswith("__"):
+            progress("Checking", 0, 0)
+
+    before = sys.getprofile()
+    try:
+        sys.setprofile(report)
+        yield
+    finally:
+        sys.setprofile(before)

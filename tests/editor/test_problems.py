@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from atlas_editor import preview
@@ -47,11 +49,24 @@ def test_a_template_is_checked_again_when_it_is_saved(editor, art, tmp_path):
     assert errors(editor) == []
 
 
-def test_a_writer_can_be_cancelled_between_frames(art):
+@pytest.mark.parametrize("reports", [1, 20, 100])
+def test_a_writer_can_be_cancelled_part_way(art, reports):
+    left = iter(range(reports))
+
     def progress(step, done, total):
-        if done == 2:
+        if next(left, None) is None:
             raise InterruptedError
 
-    atlas = preview(save(art, {f"{name}.png": noise(4, 4) for name in "abc"}))
+    atlas = preview(save(art, {f"{name}.png": noise(4, 4) for name in "abcdefgh"}))
     with pytest.raises(InterruptedError):
         refusals(atlas, Memo(), progress)
+    assert sys.getprofile() is None
+
+
+def test_notes_follow_the_errors(editor, art):
+    document = editor.open(save(art, {"a b.png": noise(4, 4), "a-b.png": noise(5, 4)}))
+    document.set_rule("Set", ["gone.png"], scale=2)
+    document.set_settings("Set", format=("css",))
+    errors(editor)
+    error, note = editor.panel("Problems").table.rows
+    assert (error.kind, note.kind, "gone.png" in note.text) == ("Error", "Note", True)

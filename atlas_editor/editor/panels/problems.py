@@ -13,7 +13,10 @@ from atlas_editor.editor.rehearsal import refusals
 from atlas_editor.editor.text import without_flags
 from atlas_editor.editor.widgets.table import Column, Table
 from atlas_editor.editor.workspace import Workspace
+from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.describe import notes
+from atlas_editor.pipeline.memo import Memo
+from atlas_editor.workers import Progress
 
 _PAUSE_MS = 300
 
@@ -25,7 +28,7 @@ class Line(NamedTuple):
 
 
 class Problems(DocumentPanel):
-    """What the preview knows comes at once, and after a pause what only writing reveals."""
+    """What the preview knows comes at once, and after a pause what takes work to find out."""
 
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace)
@@ -38,11 +41,10 @@ class Problems(DocumentPanel):
         self.table.chosen.connect(self._choose)
         self._listed_for: object = None
         self._known: list[Line] = []
-        self._refusals: list[str] = []
-        self._lane, self._rehearsal = Lane(self), Lane(self)
-        self._lane.done.connect(self._take_known)
-        self._rehearsal.done.connect(self._take_refusals)
-        self._rehearsal.failed.connect(lambda error: self._take_refusals([str(error)]))
+        self._later: list[Line] = []
+        self._lane = Lane(self)
+        self._lane.done.connect(self._take)
+        self._lane.failed.connect(lambda error: self._take([Line("Error", str(error))]))
         self._pause = configured(QTimer(self), singleShot=True, interval=_PAUSE_MS)
         self._pause.timeout.connect(self._rehearse)
         self.column.addWidget(self.table)
@@ -50,7 +52,7 @@ class Problems(DocumentPanel):
     @property
     def checking(self) -> bool:
         packing = self.document is not None and self.document.lane.busy
-        return packing or self._lane.busy or self._pause.isActive() or self._rehearsal.busy
+        return packing or self._pause.isActive() or self._lane.busy
 
     def set_in_front(self, in_front: bool) -> None:
         super().set_in_front(in_front)
@@ -61,8 +63,7 @@ class Problems(DocumentPanel):
 
     def forget(self) -> None:
         self._lane.cancel()
-        self._rehearsal.cancel()
-        self._listed_for, self._known, self._refusals = None, [], []
+        self._listed_for, self._known, self._later = None, [], []
         self.table.empty_text = ""
         self.table.set_rows(())
 
@@ -71,12 +72,12 @@ class Problems(DocumentPanel):
             return
         asked = document.error, document.packed, document.project.project.notes
         if asked != self._listed_for:
-            self._listed_for, self._refusals = asked, []
-            self._lane.submit(lambda progress: _lines(*asked))
+            self._listed_for, self._known = asked, _known(*asked)
             self._start_over()
+            self._take([])
 
     def _start_over(self) -> None:
-        self._rehearsal.cancel()
+        self._lane.cancel()
         self._pause.stop()
         if self.in_front and self.document and not self.document.lane.busy:
             self._pause.start()
@@ -84,21 +85,14 @@ class Problems(DocumentPanel):
     def _rehearse(self) -> None:
         if (document := self.document) and (atlas := document.atlas) and not document.error:
             memo = document.memo.branch()
-            self._rehearsal.submit(lambda progress: refusals(atlas, memo, progress))
-        self._show()
+            self._lane.submit(lambda progress: _found_later(atlas, memo, progress))
+        self._take(self._later)
 
-    def _take_known(self, lines: list[Line]) -> None:
-        self._known = lines
-        self._show()
-
-    def _take_refusals(self, found: list[str]) -> None:
-        self._refusals = found
-        self._show()
-
-    def _show(self) -> None:
-        listed = {line.text for line in self._known}
-        more = [Line("Error", text) for text in dict.fromkeys(self._refusals) if text not in listed]
-        if (lines := more + self._known) != self.table.rows:
+    def _take(self, later: list[Line]) -> None:
+        self._later, listed = later, {line.text for line in self._known}
+        lines = [*self._known, *(line for line in later if line.text not in listed)]
+        lines.sort(key=lambda line: line.kind != "Error")
+        if lines != self.table.rows:
             self.table.set_rows(lines)
         packed = self.document and self.document.packed
         clear = "Nothing stands in the way of an export." if packed else ""
@@ -110,13 +104,17 @@ class Problems(DocumentPanel):
             self.document.select(line.sprite for line in self.table.selected_rows() if line.sprite)
 
 
-def _lines(error: str | None, packed: Packed | None, remarks: tuple[str, ...]) -> list[Line]:
+def _known(error: str | None, packed: Packed | None, remarks: tuple[str, ...]) -> list[Line]:
     lines = [Line("Error", error)] if error else []
     if packed:
         about = {problem.message: problem.name for problem in packed.atlas.problems}
         lines += [Line("Error", text, about.get(text, "")) for text in packed.obstacles]
-        remarks += tuple(notes(packed.atlas))
     return lines + [Line("Note", text) for text in remarks]
+
+
+def _found_later(atlas: Atlas, memo: Memo, progress: Progress) -> list[Line]:
+    errors = [Line("Error", text) for text in dict.fromkeys(refusals(atlas, memo, progress))]
+    return errors + [Line("Note", text) for text in notes(atlas)]
 
 
 PANEL = PanelKind(title="Problems", create=Problems, area=BOTTOM, order=80)
