@@ -71,16 +71,7 @@ def tune_interpreter() -> None:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
-def _unraisable(problem: "sys.UnraisableHookArgs") -> None:
-    """Ctrl+C inside a callback of numba's compiler cannot be raised, and derails the compiler."""
-    if isinstance(problem.exc_value, KeyboardInterrupt):
-        click.echo("\nAborted!", err=True)
-        os._exit(1)
-    sys.__unraisablehook__(problem)
-
-
 def run() -> NoReturn:
-    sys.unraisablehook = _unraisable
     tune_interpreter()
     try:
         # On Windows click expands $x, %x% and [ab]. After `--`, a path must arrive as it is.

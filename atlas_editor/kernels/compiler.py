@@ -1,6 +1,7 @@
 """From a kernel's Python to machine code that stands alone."""
 
 import ctypes
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, reduce
 from types import FunctionType
 from typing import Any
@@ -26,6 +27,12 @@ _DATA, _SHAPE, _STRIDES = _HEADER, _HEADER + 2, _HEADER + 3
 
 
 def compile_kernel(kernel: Kernel) -> bytes:
+    # On a thread of its own. numba keeps tracebacks, which would keep the callers' sprites alive,
+    # and Ctrl+C inside one of its callbacks would derail it.
+    return ThreadPoolExecutor(1).submit(_compile, kernel).result()
+
+
+def _compile(kernel: Kernel) -> bytes:
     dispatcher = _dispatcher(kernel)
     (compiled,) = dispatcher.overloads.values()
     # In LLVM's global context: the garbage collector might free one of our own before its modules.
