@@ -73,12 +73,14 @@ def _draw_masked(
 
 def _draw(page: Words, turned: Words, frame: Rect, outer: Rect, settings: PaintSettings) -> None:
     page[frame.window] = turned
-    if settings.alpha != "keep":
-        kernel.weigh(page, *frame, settings.alpha == "premultiply")
-    if settings.alpha == "bleed":
+    alpha = settings.alpha
+    has_clear = alpha != "keep" and kernel.weigh(page, *frame, alpha == "premultiply")
+    if alpha == "bleed" and (has_clear or not settings.extrude):
         window = frame if settings.extrude else outer
         rings = np.zeros((window.height + 2, window.width + 2), np.uint8)
-        kernel.bleed(page, *window, settings.reach, rings, np.empty(window.size.area, np.int32))
+        edges = np.zeros(round_up(window.width, 8), np.uint8)
+        queue = np.empty(window.width * window.height, np.int32)
+        kernel.bleed(page, *window, settings.reach, rings, edges, queue)
     if settings.extrude:
         inner_edges = frame.x, frame.y, frame.right, frame.bottom
         kernel.extrude(page, *inner_edges, outer.x, outer.y, outer.right, outer.bottom)

@@ -1,16 +1,23 @@
 """Drawing one frame on a page: alpha, bleed, extrusion. A pixel is one word, with alpha on top."""
 
+import numpy as np
+
 from atlas_editor.kernels import kernel
 from atlas_editor.pixels import LEAST_VISIBLE, Words
 
 
-@kernel("void(u4[:, ::1], i8, i8, i8, i8, b1)")
-def weigh(page: Words, left: int, top: int, width: int, height: int, premultiply: bool) -> None:
-    """Clear the colour under alpha 0, or multiply all colour by its alpha."""
+@kernel("b1(u4[:, ::1], i8, i8, i8, i8, b1)")
+def weigh(page: Words, left: int, top: int, width: int, height: int, premultiply: bool) -> bool:
+    """Clear the colour under alpha 0, or multiply all colour by its alpha.
+
+    Says whether it cleared any pixel.
+    """
+    faintest = np.uint32(LEAST_VISIBLE)
     for y in range(top, top + height):
         row = page[y, left:]
         if not premultiply:
             for x in range(width):
+                faintest = min(faintest, row[x])
                 row[x] = row[x] if row[x] >= LEAST_VISIBLE else 0
             continue
         for x in range(width):
@@ -19,9 +26,10 @@ def weigh(page: Words, left: int, top: int, width: int, height: int, premultiply
             green = ((row[x] >> 8 & 255) * alpha + 127) // 255
             blue = ((row[x] >> 16 & 255) * alpha + 127) // 255
             row[x] = alpha << 24 | blue << 16 | green << 8 | red
+    return bool(faintest < LEAST_VISIBLE)
 
 
-@kernel("void(u4[:, ::1], i8, i8, i8, i8, i8, u1[:, ::1], i4[::1])")
+@kernel("void(u4[:, ::1], i8, i8, i8, i8, i8, u1[:, ::1], u1[::1], i4[::1])")
 def bleed(
     page: Words,
     left: int,
@@ -30,13 +38,14 @@ def bleed(
     height: int,
     reach: int,
     rings: Words,
+    edges: Words,
     queue: Words,
 ) -> None:
     """Give clear pixels within `reach` of a visible one the colour of the nearest, at alpha 0.
 
     Colour moves outward one ring at a time, and each pixel takes it from its most opaque
-    neighbour in the ring before. `rings` is zeros, one larger than the window on each side, and
-    `queue` has room for all its pixels.
+    neighbour in the ring before. `rings` is zeros, one larger than the window on each side.
+    `edges` is zeros for one row, in whole words of eight, and `queue` has room for all its pixels.
     """
     unreached = 255
     for y in range(height):
@@ -44,17 +53,23 @@ def bleed(
         for x in range(width):
             target[x] = 1 if source[x] >= LEAST_VISIBLE else unreached
     count = 0
+    words = edges.view(np.uint64)
     for y in range(height):
         above, level, below = rings[y], rings[y + 1], rings[y + 2]
+        # Without branches, this takes many pixels at a time. Then eight at a time are passed over.
         for x in range(width):
-            if level[x + 1] == unreached and (
+            edges[x] = (level[x + 1] == unreached) & (
                 (above[x] == 1) | (above[x + 1] == 1) | (above[x + 2] == 1)
                 | (level[x] == 1) | (level[x + 2] == 1)
                 | (below[x] == 1) | (below[x + 1] == 1) | (below[x + 2] == 1)
-            ):  # fmt: skip
-                level[x + 1] = 2
-                queue[count] = y << 15 | x
-                count += 1
+            )  # fmt: skip
+        for word in range((width + 7) // 8):
+            if words[word]:
+                for x in range(8 * word, 8 * word + 8):
+                    if edges[x]:
+                        level[x + 1] = 2
+                        queue[count] = y << 15 | x
+                        count += 1
     done = 0
     while done < count:
         x, y = queue[done] & 0x7FFF, queue[done] >> 15

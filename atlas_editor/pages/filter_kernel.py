@@ -8,7 +8,7 @@ from atlas_editor.kernels import kernel
 _PAETH = 4
 
 
-@kernel("void(u1[:, ::1], u1[:, ::1])")
+@kernel("void(const u1[:, ::1], u1[:, ::1])")
 def paeth(rows: NDArray[np.uint8], filtered: NDArray[np.uint8]) -> None:
     """Fill `filtered`, whose rows are one byte longer, from rows of RGBA bytes."""
     length = rows.shape[1]
