@@ -2,6 +2,7 @@
 
 import os
 import threading
+import time
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar
 
@@ -13,6 +14,7 @@ Progress = Callable[[str, int, int], None]
 
 # Past this, threads only queue for the GIL, and each one that encodes holds a page in memory.
 _MOST_THREADS = 8
+_SLOW_SECONDS, _TRIAL_ITEMS = 0.0002, 8
 _processes = 1
 
 
@@ -44,8 +46,8 @@ def parallel_map(
 
     The caller's thread takes part, after `meanwhile`, and no item needs a future, which for a
     small sprite would cost as much as the work. With `weight`, heavy items start first, so that
-    all threads end together, and those under 1 stay on the caller's thread: they are mostly Python,
-    and two threads would only pass the GIL back and forth.
+    all threads end together. Those under 1 stay on the caller's thread unless they prove slow: they
+    are mostly Python, and two threads would only pass the GIL back and forth.
     """
     results: dict[int, R] = {}
     failures: dict[int, BaseException] = {}
@@ -53,7 +55,7 @@ def parallel_map(
     light = [index for index, one in enumerate(weights) if one < 1]
     heavy = [index for index, one in enumerate(weights) if one >= 1]
     heavy.sort(key=weights.__getitem__, reverse=True)
-    shared = iter(heavy)
+    waiting_heavy, waiting_light = iter(heavy), iter(light)
 
     def drain(waiting: Iterator[int]) -> None:
         while not failures and (index := next(waiting, None)) is not None:
@@ -63,15 +65,19 @@ def parallel_map(
             except BaseException as failure:
                 failures[index] = failure
 
-    count = min(thread_count() - 1, len(heavy) - (not light and not meanwhile))
-    others = [threading.Thread(target=drain, args=[shared]) for _ in range(count)]
+    def assist() -> None:
+        drain(waiting_heavy)
+        drain(_while_slow(waiting_light))
+
+    shares = len(heavy) + len(light) // (4 * _TRIAL_ITEMS) - (not light and not meanwhile)
+    others = [threading.Thread(target=assist) for _ in range(min(thread_count() - 1, shares))]
     for thread in others:
         thread.start()
     try:
         if meanwhile:
             meanwhile()
-        drain(iter(light))
-        drain(shared)
+        drain(waiting_light)
+        drain(waiting_heavy)
     except BaseException as failure:
         failures[-1] = failure
     for thread in others:
@@ -79,3 +85,12 @@ def parallel_map(
     if failures:
         raise failures[min(failures)]
     return [results[index] for index in range(len(items))]
+
+
+def _while_slow(waiting: Iterator[int]) -> Iterator[int]:
+    """Items for as long as this thread takes long over them, on average."""
+    started = time.thread_time()
+    for count, index in enumerate(waiting, 1):
+        yield index
+        if count >= _TRIAL_ITEMS and time.thread_time() - started < count * _SLOW_SECONDS:
+            return

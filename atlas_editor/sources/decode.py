@@ -7,12 +7,14 @@ import io
 from collections.abc import Iterator
 from itertools import islice
 from posixpath import splitext
+from weakref import WeakValueDictionary
 
 import numpy as np
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from atlas_editor.errors import AtlasError
 from atlas_editor.geometry import Size
+from atlas_editor.hashing import digest
 from atlas_editor.limits import MAX_SIDE, MAX_SPRITES
 from atlas_editor.pixels import Pixels, from_image
 from atlas_editor.project.rules import Rule
@@ -26,6 +28,7 @@ _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "WEBP", "TIFF", "PSD", "TGA")
 _UNTIMED_MILLISECONDS = 100
 _LFS_POINTER = b"version https://git-lfs"
 _TOO_LARGE = f"Images may have at most {MAX_SIDE:,} pixels a side: scale it down or cut it up."
+_in_use: WeakValueDictionary[str, Pixels] = WeakValueDictionary()
 
 # Pillow's own guard is a little stricter than our limit, which `check_size` enforces.
 if Image.MAX_IMAGE_PIXELS is not None:
@@ -39,10 +42,8 @@ def decode(name: str, path: str, data: bytes) -> tuple[SourceImage, ...]:
     if data.startswith(_LFS_POINTER):
         raise AtlasError("is a Git LFS pointer, not the image. Run `git lfs pull`.")
     try:
-        if data.startswith(png.SIGNATURE):
-            check_size(png.claimed_size(data))
-            if (plain := png.plain_pixels(data)) is not None:
-                return (SourceImage(name, plain, path),)
+        if data.startswith(png.SIGNATURE) and (plain := _plain_png(data)) is not None:
+            return (SourceImage(name, plain, path),)
         with Image.open(io.BytesIO(data), formats=_FORMATS) as image:
             check_size(Size(*image.size))
             if image.format in ("JPEG", "MPO"):
@@ -62,6 +63,16 @@ def decode(name: str, path: str, data: bytes) -> tuple[SourceImage, ...]:
         raise AtlasError("does not fit in memory. Close other programs or scale it down.") from None
     except Exception as problem:  # Pillow's decoders raise almost anything on damaged data.
         raise AtlasError(f"is cut off or damaged ({problem}). Save it again.") from None
+
+
+def _plain_png(data: bytes) -> Pixels | None:
+    """Copies of a file are common, as held frames or as links. They share one decoding."""
+    key = digest(data)
+    if (pixels := _in_use.get(key)) is None:
+        check_size(png.claimed_size(data))
+        if (pixels := png.plain_pixels(data)) is not None:
+            _in_use[key] = pixels
+    return pixels
 
 
 def check_size(size: Size) -> None:

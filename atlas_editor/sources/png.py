@@ -11,6 +11,7 @@ from PIL import Image
 from atlas_editor.errors import AtlasError
 from atlas_editor.geometry import Size
 from atlas_editor.pixels import Pixels, from_image
+from atlas_editor.sources.palette_kernel import look_up
 
 SIGNATURE = b"\x89PNG\r\n\x1a\n"
 _DEPTH_AT = 24
@@ -60,11 +61,20 @@ def plain_pixels(data: bytes) -> Pixels | None:
         return None
     # Wrapped again without compression, the rows leave Pillow only their filters to undo.
     image = Image.frombytes(mode, (width, height), deflate.zlib_compress(rows, 0), "zip", layout)
-    if mode == "P":
-        image.putpalette(chunks[b"PLTE"][-1].tobytes())
-        if b"tRNS" in chunks:
-            image.info["transparency"] = chunks[b"tRNS"][-1].tobytes()
-    return from_image(image)
+    if mode != "P":
+        return from_image(image)
+    return _looked_up(image, chunks[b"PLTE"][-1], chunks.get(b"tRNS", [memoryview(b"")])[-1])
+
+
+def _looked_up(indices: Image.Image, colours: memoryview, alphas: memoryview) -> Pixels:
+    """Entries that the file leaves out are opaque black."""
+    palette = np.full((256, 4), 255, np.uint8)
+    palette[:, :3] = np.frombuffer(bytes(colours).ljust(768, b"\0"), np.uint8, 768).reshape(256, 3)
+    palette[: len(alphas), 3] = alphas[:256]
+    words = np.empty(indices.height * indices.width, np.uint32)
+    look_up(np.frombuffer(indices.tobytes(), np.uint8), palette.view(np.uint32).ravel(), words)
+    words.flags.writeable = False
+    return words.view(np.uint8).reshape(indices.height, indices.width, 4)
 
 
 def _chunks(data: bytes) -> dict[bytes, list[memoryview]]:

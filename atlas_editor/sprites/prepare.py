@@ -8,14 +8,14 @@ from atlas_editor.errors import AtlasError
 from atlas_editor.geometry import Borders, Rect, scale_size
 from atlas_editor.hashing import digest
 from atlas_editor.limits import MAX_SIDE
-from atlas_editor.pixels import LEAST_VISIBLE, Pixels, size_of, visible_words
+from atlas_editor.pixels import Pixels, size_of, visible_words
 from atlas_editor.project.rules import Rule
 from atlas_editor.sources.image import SourceImage
 from atlas_editor.sprites.outlines import Outlines, find_outlines
 from atlas_editor.sprites.scale import resize, scale_borders
 from atlas_editor.sprites.slices import collapse, find_borders, uniform_axes
 from atlas_editor.sprites.sprite import Sprite, SpriteSettings
-from atlas_editor.sprites.trim import kept_part
+from atlas_editor.sprites.trim import kept_part, least_kept
 
 
 def prepare(
@@ -56,8 +56,7 @@ def prepare(
 
 
 def _outlines(pixels: Pixels, settings: SpriteSettings) -> Outlines | None:
-    any_colour = settings.keep_hidden_colour and not settings.trim_threshold
-    least = 1 if any_colour else (settings.trim_threshold + 1) * LEAST_VISIBLE
+    least = least_kept(settings.trim_threshold, settings.keep_hidden_colour)
     return find_outlines(pixels, least, settings.trim_margin)
 
 

@@ -1,19 +1,20 @@
 """Finding the part of a canvas that is worth storing."""
 
-from PIL import Image
-
 from atlas_editor.geometry import Rect
-from atlas_editor.pixels import Pixels, size_of
+from atlas_editor.pixels import LEAST_VISIBLE, Pixels, as_words, size_of
 from atlas_editor.sprites.sprite import SpriteSettings
+from atlas_editor.sprites.trim_kernel import edges
+
+
+def least_kept(threshold: int, any_colour: bool) -> int:
+    """The least pixel, as a word, that counts as content."""
+    return 1 if any_colour and not threshold else (threshold + 1) * LEAST_VISIBLE
 
 
 def content_bounds(pixels: Pixels, threshold: int = 0, any_colour: bool = False) -> Rect | None:
     """The box round all pixels with more alpha than `threshold`; None if there is none."""
-    if threshold:
-        box = Image.fromarray(pixels[..., 3] > threshold).getbbox()
-    else:
-        box = Image.fromarray(pixels).getbbox(alpha_only=not any_colour)
-    return box and Rect(box[0], box[1], box[2] - box[0], box[3] - box[1])
+    left, top, right, bottom = edges(as_words(pixels), least_kept(threshold, any_colour))
+    return Rect(left, top, right - left, bottom - top) if bottom else None
 
 
 def kept_part(pixels: Pixels, settings: SpriteSettings) -> Rect:

@@ -242,3 +242,22 @@ def test_a_bad_svg_is_refused(art, out, text, cause):
     (art / "a.svg").write_text(text)
     with pytest.raises(AtlasError, match=cause):
         pack(art, out)
+
+
+def test_copies_of_a_file_share_their_pixels_only_while_they_are_the_same(art):
+    save(art, {"a.png": noise(6, 5), "b.png": noise(6, 5)})
+    first, second = preview(art).inputs.images
+    assert first.pixels is second.pixels
+    save(art, {"b.png": noise(6, 5, 1)})
+    assert np.array_equal(preview(art).inputs.images[1].pixels, noise(6, 5, 1))
+
+
+@pytest.mark.parametrize("bits", [1, 2, 4, 8])
+@pytest.mark.parametrize("alphas", [None, b"\0", b"\x80\0"])
+def test_a_palette_gives_what_pillow_gives(art, bits, alphas):
+    indices = np.random.default_rng(bits).integers(0, 2**bits, (5, 11), np.uint8)
+    image = Image.fromarray(indices)
+    image.putpalette(noise(2**bits, 1)[0, :, :3].tobytes())
+    image.save(art / "a.png", bits=bits, **({"transparency": alphas} if alphas else {}))
+    with Image.open(art / "a.png") as saved:
+        assert np.array_equal(only_image(art).pixels, saved.convert("RGBA"))
