@@ -53,6 +53,10 @@ class Bench:
         self.stalls[self._step] = max(self.stalls.get(self._step, 0), now - self._beat)
         self._beat = now
 
+    def begin(self, step: str) -> None:
+        """Blocks of the UI thread count for this step from now on."""
+        self._step, self._beat = step, time.perf_counter()
+
     def wait(self, done: Callable[[], object]) -> None:
         from PySide6.QtCore import QEventLoop
 
@@ -66,8 +70,8 @@ class Bench:
     def until_shown(self, step: str, act: Callable[[], object]) -> float:
         """Seconds from an act to the end of the paint that shows a new atlas."""
         tab = self.workspace.tab
-        before, self._step = tab and tab.canvas.scene, step
-        self._beat = started = time.perf_counter()
+        before, started = tab and tab.canvas.scene, time.perf_counter()
+        self.begin(step)
         act()
         canvas = self.workspace.tab.canvas
         self.wait(lambda: canvas.scene is not before and canvas.scene)
@@ -75,7 +79,7 @@ class Bench:
         return time.perf_counter() - started
 
     def timed(self, step: str, act: Callable[[], object]) -> None:
-        self._step, self._beat = step, time.perf_counter()
+        self.begin(step)
         act()
         self.pause(1)
 
