@@ -10,6 +10,7 @@ background as usual. `block` is the longest that the UI thread did not answer me
 
 import argparse
 import compileall
+import gc
 import json
 import random
 import sys
@@ -72,15 +73,14 @@ class Editor(Bench):
             dialog.close()
 
     def settle(self) -> None:
-        """Until nothing but the audit is under way."""
+        """Until nothing but audits are under way."""
         while busy := self._busy_lanes():
             self.wait(lambda: not any(lane.busy for lane in busy))
         self.app.processEvents()
 
     def _busy_lanes(self) -> list[Lane]:
-        auditors = [auditor_of(tab.document) for tab in self.workspace.tabs if tab.document]
         lanes = self.window.findChildren(Lane)
-        return [lane for lane in lanes if lane.busy and lane.parent() not in auditors]
+        return [lane for lane in lanes if lane.busy and ".waste." not in lane.parent().__module__]
 
     def clear(self) -> None:
         for tab in [*self.workspace.tabs][::-1]:
@@ -225,6 +225,7 @@ def measure(feature: Feature, editor: Editor, scratch: Path) -> None:
         return Path(tempfile.mkdtemp(dir=scratch), "out")
 
     def seconds(work: Callable[[Path], object]) -> float:
+        gc.collect()  # Pixels that were left over would be shared, and not decoded.
         output, started = place(), time.perf_counter()
         work(output)
         return time.perf_counter() - started
@@ -237,8 +238,7 @@ def measure(feature: Feature, editor: Editor, scratch: Path) -> None:
     call = seconds(feature.call)
     command = run([sys.executable, "-m", "atlas_editor", *feature.command(place())])
     feature.ready()
-    editor.begin(feature.name)
-    act = seconds(feature.act)
+    act = seconds(lambda output: (editor.begin(feature.name), feature.act(output)))
     block = editor.stalls.pop(feature.name, 0)
     editor.begin("")
     editor.clear()
