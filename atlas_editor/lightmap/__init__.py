@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 __all__ = ["LightmapSettings", "save", "unwrap"]
 
-# The work is imported inside each function, so that `atlas-editor --help` does not wait for numba.
+# The work is imported inside each function, so that `atlas-editor --help` does not wait for numpy.
 
 
 def unwrap(

@@ -1,6 +1,6 @@
 """A model, and its charts laid out on a page."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -83,6 +83,17 @@ def chart(document: Document, uv_set: int = 0, progress: Progress = silent) -> M
     if (topology := topology_of(surface)) is None:
         raise AtlasError(f"{document.path} has no triangle with an area, so nothing to light.")
     return Model(document, surface, find_charts(surface, topology, progress))
+
+
+def carried_over(lightmap: Lightmap, document: Document) -> Lightmap | None:
+    """The same layout for a model that was read again; None if its surface has changed."""
+    old, new = lightmap.model.surface, surface_of(document, lightmap.settings.uv_set)
+    if not all(
+        np.array_equal(getattr(old, name), getattr(new, name), equal_nan=True)
+        for name in ("triangles", "positions", "normals", "uvs", "meshes")
+    ):
+        return None
+    return replace(lightmap, model=Model(document, new, lightmap.model.charts))
 
 
 def lay_out(model: Model, settings: LightmapSettings, progress: Progress = silent) -> Lightmap:

@@ -1,5 +1,6 @@
 """Reading the statements of an OBJ file into arrays."""
 
+import io
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ _TABLES = {"v": "position", "vt": "UV", "vn": "normal"}
 _LEAST_CORNERS = {"f": 3, "l": 2, "p": 1}
 _CORNER = re.compile(r"[+-]?\d{1,18}(/([+-]?\d{1,18})?){0,2}", re.ASCII)
 _LARGEST = 1e30
+_PIECE = 20_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,12 +63,14 @@ def statements(path: Path) -> Iterator[tuple[int, str, str]]:
     """The line number, keyword and rest of each statement in an OBJ or MTL file."""
     data = read_bytes(path)
     refuse_pointer(path, data)
-    # Exporters write names and comments in the code page of the day, and only numbers matter.
-    text = data.decode("utf-8-sig", "replace").replace("\r\n", "\n").replace("\r", "\n")
-    if "\0" in text.rstrip("\0"):
+    data = data.rstrip(b"\0")
+    if b"\0" in data:
         raise AtlasError(f"{path} is not UTF-8 text. Save it as UTF-8.")
+    # Exporters write names and comments in the code page of the day, and only numbers matter.
+    text = io.TextIOWrapper(io.BytesIO(data + b"\n\n"), "utf-8-sig", "replace")
     carried: list[str] = []
-    for number, line in enumerate([*text.rstrip("\0").split("\n"), ""], 1):
+    for number, whole in enumerate(text, 1):
+        line = whole[:-1]
         if line.endswith("\\") and "#" not in line:
             carried.append(line[:-1])
             continue
@@ -131,8 +135,15 @@ def _fault(path: Path, line: int, cause: str, way: str = "again") -> AtlasError:
 
 def _words(lines: _Lines) -> tuple[list[str], Ints]:
     """All the words, and how many each line has."""
-    counts = np.array([len(text.split()) for text in lines.texts], np.int64)
-    return " ".join(lines.texts).split(), counts
+    words: list[str] = []
+    for texts in _pieces(lines.texts):
+        words += " ".join(texts).split()
+    return words, np.array([len(text.split()) for text in lines.texts], np.int64)
+
+
+def _pieces(texts: list[str]) -> Iterator[list[str]]:
+    """At least one. A single call on a whole file would hold the GIL, and freeze the editor."""
+    return (texts[start : start + _PIECE] for start in range(0, len(texts) or 1, _PIECE))
 
 
 def _numbers(path: Path, lines: _Lines, vital: int, lengths: tuple[int, ...], width: int) -> Floats:
@@ -140,7 +151,7 @@ def _numbers(path: Path, lines: _Lines, vital: int, lengths: tuple[int, ...], wi
     words, counts = _words(lines)
     rows = np.repeat(np.arange(len(counts)), counts)
     try:
-        values = np.array(words, np.float64)
+        values = np.concatenate([np.array(piece, np.float64) for piece in _pieces(words)])
     except ValueError:
         at = next(at for at, word in enumerate(words) if not _is_number(word))
         hint = " (decimals take a point)" if "," in words[at] else ""

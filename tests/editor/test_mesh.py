@@ -91,3 +91,16 @@ def test_the_tab_follows_its_file(editor, tab, box):
     model = Builder()
     model.mesh(model.primitive(*sheet(2, 2))).save(box)
     editor.until(lambda: tab.form.figures["Charts"].text() == "1")
+
+
+@pytest.mark.parametrize("shape", [cube, lambda: sheet(2, 2)], ids=["renamed", "remodelled"])
+def test_an_export_is_of_the_file_as_it_is_even_if_the_tab_lags(editor, tab, cli, box, out, shape):
+    tab._watcher.close()
+    editor.settle()
+    model = Builder()
+    model.mesh(model.primitive(*shape())).save(box)
+    out.mkdir()
+    editor.answers = [out / "b.glb"]
+    editor.press("Ctrl+E")
+    cli("lightmap", box, "-o", out / "a.glb")
+    assert (out / "b.glb").read_bytes() == (out / "a.glb").read_bytes()

@@ -143,11 +143,17 @@ class MeshTab(Tab):
         self.changed.emit()
 
     def _save(self, *, overwrite: bool) -> None:
-        # Read afresh: a buffer or a material library may have changed without the model's file.
-        source, settings, output = _Source(self.path), self.settings, self._output
+        path, settings, shown, output = self.path, self.settings, self.lightmap, self._output
 
         def job(progress: Progress) -> str:
-            notes = save(source.unwrap(settings, progress), output, overwrite=overwrite)
+            from atlas_editor.lightmap.layout import carried_over, chart, lay_out
+            from atlas_editor.lightmap.storage import read_model
+
+            # Read afresh: a buffer or a material library may have changed without the model's file.
+            model = read_model(path)
+            same = carried_over(shown, model) if shown and shown.settings == settings else None
+            lightmap = same or lay_out(chart(model, settings.uv_set, progress), settings, progress)
+            notes = save(lightmap, output, overwrite=overwrite)
             return "  ".join([f"Exported {output}", *notes])
 
         self._saving.submit(job)
