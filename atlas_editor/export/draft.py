@@ -46,13 +46,15 @@ def make_draft(
     wanted = variants(spec.settings)
     record = manifest_path(absolute(output), spec.name)
     previous = previous_manifest(record, overwrite)
+    memo, kept = memo or Memo(), None if repack else previous
     if inputs is None:
         files = find_files(spec, progress)
-        if previous and not repack and _is_current(previous, record, spec, digest_unread(files)):
-            return Draft(previous)
+        if kept and _is_current(kept, record, spec, digest_unread(files)):
+            return Draft(kept)
         inputs = load_inputs(files, progress=progress, meanwhile=load_kernels)
+    if kept and _is_current(kept, record, spec, inputs.digest):
+        return Draft(kept)
 
-    memo, kept = memo or Memo(), None if repack else previous
     atlases = [build(inputs, spec, v, previous=kept, memo=memo, progress=progress) for v in wanted]
     for atlas in atlases:
         check(atlas)

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atlas_editor.packing.lattice import Lattice
-from atlas_editor.packing.maxrects import Fit, fill_page
+from atlas_editor.packing.maxrects import Fit, Queue, fill_page
 from atlas_editor.packing.maxrects_kernels import GROUP, HEIGHT, WIDTH, Ints
 from atlas_editor.packing.model import Heuristic
 from atlas_editor.packing.shrink import Page, shrink
@@ -95,15 +95,20 @@ class _Searcher:
         # Placing groups in a row packs worse, and is not needed where all fit one page.
         ungroup = rows[:, GROUP].any() and (rows[:, WIDTH] * rows[:, HEIGHT]).sum() <= room.area
         fits = []
+        queues: dict[tuple[object, bool], Queue] = {}
+
+        def queue(strategy: Strategy, grouped: bool) -> Queue:
+            if (key := (strategy.ordering, grouped)) not in queues:
+                queues[key] = strategy.queue(table, items, grouped=grouped)
+            return queues[key]
+
         for strategy in strategies:
             self._tick()
             if ungroup:
-                fit = fill_page(
-                    strategy.queue(table, items), room, strategy.heuristic, give_up=True
-                )
+                fit = fill_page(queue(strategy, False), room, strategy.heuristic, give_up=True)
                 if fit.complete:
                     return fit
-            fit = fill_page(strategy.queue(table, items, grouped=True), room, strategy.heuristic)
+            fit = fill_page(queue(strategy, True), room, strategy.heuristic)
             if fit.complete:
                 return fit
             fits.append(fit)
