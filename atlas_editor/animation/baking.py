@@ -42,7 +42,7 @@ def bake(path: Path, file_name: str, rule: Rule, progress: Progress = silent) ->
     if (most := largest_scale(emitter, source, seeds, str(path))) < scale * _MARGIN:
         raise _too_large(path, source, seeds, scale, most)
     moments = [(frame, seed) for seed in seeds for frame in range(source.frames)]
-    box = extent(source, moments).pixels(scale)
+    box = extent(source, moments, progress).pixels(scale)
     if max(box.size) > _LONGEST_SIDE or box.size.area * len(moments) > MAX_PIXELS:
         raise _too_large(path, source, seeds, scale, min(most, scale * _MARGIN))
 
@@ -79,9 +79,12 @@ def seeds_of(rule: Rule) -> range:
     return range(first, first + (rule.variants or 1))
 
 
-def extent(source: Source, moments: Iterable[tuple[int, int]]) -> Bounds:
+def extent(
+    source: Source, moments: Iterable[tuple[int, int]], progress: Progress = silent
+) -> Bounds:
     """The box round the origin and some frames, each with its seed."""
-    boxes = np.array([(0, 0, 0, 0), *(source.bounds_of(*moment) for moment in moments)])
+    each = parallel_map(lambda moment: source.bounds_of(*moment), [*moments], progress, "Measuring")
+    boxes = np.array([(0, 0, 0, 0), *each])
     return Bounds(*boxes[:, :2].min(axis=0).tolist(), *boxes[:, 2:].max(axis=0).tolist())
 
 

@@ -74,11 +74,11 @@ def subfolders(root: Path, effort: Effort, progress: Progress = silent) -> list[
 def _load(spec: AtlasSpec, effort: Effort, progress: Progress) -> Inputs:
     left = effort.most_decoded_bytes
 
-    def load(file: SourceFile) -> Decoded:
+    def load(file: SourceFile, progress: Progress) -> Decoded:
         nonlocal left
         if left < 0:
             raise _TooMuch
-        decoded = load_file(file)
+        decoded = load_file(file, progress)
         left -= decoded.bytes
         return decoded
 

@@ -39,8 +39,8 @@ ImageStore = Store[Version, _Reading]
 
 
 def image_store() -> ImageStore:
-    def read(version: Version) -> _Reading:
-        decoded = load_file(version.file)
+    def read(version: Version, progress: Progress) -> _Reading:
+        decoded = load_file(version.file, progress)
         return _Reading(version, decoded, _stamps(decoded))
 
     return Store(read, lambda reading: reading.decoded.bytes)
@@ -94,10 +94,10 @@ class Holdings:
             self._drop(file, linger=False)
         standing_in: set[SourceFile] = set()
 
-        def load(file: SourceFile) -> Decoded:
+        def load(file: SourceFile, progress: Progress) -> Decoded:
             try:
                 if file not in self._held:
-                    self._held[file] = self._acquire(file)
+                    self._held[file] = self._acquire(file, progress)
             except AtlasError:
                 older = before.get(file.stamp.path)
                 if not (patient and older and older in self._held and _is_fresh(file)):
@@ -113,13 +113,13 @@ class Holdings:
         same = old and (old.images, old.problems) == (inputs.images, inputs.problems)
         return old if old and same else inputs
 
-    def _acquire(self, file: SourceFile) -> _Reading:
-        reading = self._store.acquire(Version(file), self._holder)
+    def _acquire(self, file: SourceFile, progress: Progress) -> _Reading:
+        reading = self._store.acquire(Version(file), self._holder, progress)
         if not reading.is_stale:
             return reading
         # Another atlas may hold on to the old reading, so the new one needs a key of its own.
         self._store.release(reading.version, self._holder, linger=False)
-        return self._store.acquire(Version(file, _stamps(reading.decoded)), self._holder)
+        return self._store.acquire(Version(file, _stamps(reading.decoded)), self._holder, progress)
 
     def _keep_only(self, wanted: set[SourceFile], paths: set[str]) -> None:
         for file in self._held.keys() - wanted:

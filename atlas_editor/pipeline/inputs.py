@@ -60,13 +60,13 @@ def _with_rule(file: SourceFile, spec: AtlasSpec) -> SourceFile:
     return replace(file, rule=replace(reading, scale=max(spec.settings.scale)))
 
 
-def load_file(file: SourceFile) -> Decoded:
+def load_file(file: SourceFile, progress: Progress = silent) -> Decoded:
     if is_image(file.name):
         return _cut_up(load(file), file) if file.rule.cut else load(file)
     container = container_for(file.path)
     if container is None or container.read is None:
         raise AtlasError(f"{file.path} is not a kind of file that holds sprites. Name a folder.")
-    return container.read(file)
+    return container.read(file, progress)
 
 
 def _cut_up(whole: Decoded, file: SourceFile) -> Decoded:
@@ -84,13 +84,13 @@ def _cut_up(whole: Decoded, file: SourceFile) -> Decoded:
 
 def load_inputs(
     files: Sequence[SourceFile],
-    loader: Callable[[SourceFile], Decoded] = load_file,
+    loader: Callable[[SourceFile, Progress], Decoded] = load_file,
     progress: Progress = silent,
     meanwhile: Callable[[], object] | None = None,
 ) -> Inputs:
     def attempt(file: SourceFile) -> Decoded | Problem:
         try:
-            return loader(file)
+            return loader(file, progress)
         except AtlasError as error:
             return Problem(file.name, str(error))
 
@@ -103,10 +103,10 @@ def load_inputs(
         weight=lambda file: file.stamp.size / _SMALL_FILE_BYTES,
         meanwhile=meanwhile if files else None,
     )
-    return gather(files, loaded)
+    return _gather(files, loaded)
 
 
-def gather(files: Sequence[SourceFile], loaded: Sequence[Decoded | Problem]) -> Inputs:
+def _gather(files: Sequence[SourceFile], loaded: Sequence[Decoded | Problem]) -> Inputs:
     decoded = [one for one in loaded if isinstance(one, Decoded)]
     images = [image for one in decoded for image in one.images]
     if any(len(one.images) != 1 for one in decoded):

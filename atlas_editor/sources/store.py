@@ -43,7 +43,7 @@ class Store(Generic[K, V]):
 
     def __init__(
         self,
-        load: Callable[[K], V],
+        load: Callable[..., V],
         weigh: Callable[[V], int],
         *,
         budget_bytes: int = 2**30,
@@ -58,15 +58,18 @@ class Store(Generic[K, V]):
         self._released: OrderedDict[K, float] = OrderedDict()
         self._lock = threading.Lock()
 
-    def acquire(self, key: K, holder: str) -> V:
-        """The value, loaded now unless it is there or on its way. A failure holds nothing."""
+    def acquire(self, key: K, holder: str, *more: object) -> V:
+        """The value, loaded now unless it is there or on its way. A failure holds nothing.
+
+        The loader is given `more` after the key.
+        """
         with self._lock:
             entry = self._entries.get(key) or self._entries.setdefault(key, _Entry())
             entry.holders[holder] += 1
             self._released.pop(key, None)
         try:
             with entry.loading:
-                return self._fill(key, entry) if entry.value is None else entry.value
+                return self._fill(key, entry, more) if entry.value is None else entry.value
         except BaseException:
             self.release(key, holder)
             raise
@@ -104,9 +107,9 @@ class Store(Generic[K, V]):
                 resource = _resource(key, entry)
             yield resource
 
-    def _fill(self, key: K, entry: _Entry[V]) -> V:
+    def _fill(self, key: K, entry: _Entry[V], more: tuple[object, ...]) -> V:
         started = time.perf_counter()
-        value = self._load(key)
+        value = self._load(key, *more)
         with self._lock:
             entry.value, entry.bytes = value, self._weigh(value)
             entry.load_seconds = time.perf_counter() - started

@@ -80,3 +80,13 @@ def test_a_renamed_effect_still_takes_edits(editor, tab):
     (renamed,) = editor.workspace.tabs
     editor.type(renamed.fields["fps"].widget, "15")
     assert (editor.document.spec.name, len(editor.document.atlas.cast.sprites)) == ("fire", 6)
+
+
+def test_playback_stands_still_only_while_an_export_runs(editor, tab, out):
+    playing = []
+    lane = tab.exporting.exporter.lane
+    lane.busy_changed.connect(lambda: playing.append(tab.stage._timer.isActive()))
+    out.mkdir()
+    editor.answers = [out]
+    editor.click(tab.export_button)
+    assert playing == [False, True]

@@ -5,7 +5,7 @@ from atlas_editor.pipeline.inputs import find_files, load_inputs
 from atlas_editor.project.spec import spec_for
 from atlas_editor.workers import silent
 from tests.support.art import save, solid
-from tests.support.effects import write_effect
+from tests.support.effects import SPARKS, write_effect
 
 
 @pytest.fixture
@@ -54,3 +54,17 @@ def test_a_cancelled_reading_does_not_hide_a_repainted_texture(spec, art):
     with pytest.raises(InterruptedError):
         holdings.inputs(spec, 1, cancel)
     assert before != holdings.inputs(spec, 1, silent).digest == on_disk(spec)
+
+
+def test_a_bake_can_be_cancelled_midway_and_then_holds_nothing(art):
+    spec, store = spec_for(write_effect(art / "sparks.pex", **SPARKS)), image_store()
+    holdings = Holdings(store, "tab")
+
+    def cancel(step, done, total):
+        if step == "Drawing" and done:
+            raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        holdings.inputs(spec, 0, cancel)
+    assert store.listing() == []
+    assert len(holdings.inputs(spec, 0, silent).images) == 12

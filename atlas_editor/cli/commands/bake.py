@@ -49,11 +49,9 @@ def command(
     They are named EFFECT/0000 and so on, with the pivot at the emitter. An endless emitter
     becomes a loop.
     """
-    from atlas_editor.animation.baking import bake
     from atlas_editor.animation.effect_file import read_emitter
     from atlas_editor.cli.reporting import print_report
     from atlas_editor.export.exporting import export
-    from atlas_editor.pipeline.inputs import find_files, gather
     from atlas_editor.project.spec import spec_for
 
     # Refuses a folder, which would otherwise be searched for images.
@@ -62,7 +60,5 @@ def command(
     spec = spec_for(effect).with_settings(**given(settings))
     spec = replace(spec, name=name or spec.name, rules=Rules(patterns={"*": rule}))
     with progress_bar() as progress:
-        files = find_files(spec)
-        inputs = gather(files, [bake(file.path, file.name, file.rule, progress) for file in files])
-        report = export(spec, output, overwrite=overwrite, inputs=inputs, progress=progress)
+        report = export(spec, output, overwrite=overwrite, progress=progress)
     print_report(report)

@@ -99,7 +99,7 @@ class EffectCanvas(Canvas):
         self.cache = FrameCache()
         self.playback: Playback | None = None
         self._show: Show | None = None
-        self._paused = False
+        self._paused = self._held = False
         self._last_tick = 0.0
         self._timer = configured(QTimer(self), interval=_TICK_MS)
         self._timer.setTimerType(Qt.TimerType.PreciseTimer)
@@ -129,6 +129,11 @@ class EffectCanvas(Canvas):
         self._paused = paused
         self._run()
 
+    def hold(self, held: bool) -> None:
+        """Stand still for work that the user waits for. Playing can take every core."""
+        self._held = held
+        self._run()
+
     def showEvent(self, event: QShowEvent) -> None:
         self._run()
 
@@ -137,7 +142,7 @@ class EffectCanvas(Canvas):
 
     def _run(self) -> None:
         self._last_tick = time.monotonic()
-        if self.playback and self.isVisible() and not self._paused:
+        if self.playback and self.isVisible() and not (self._paused or self._held):
             self._timer.start()
         else:
             self._timer.stop()

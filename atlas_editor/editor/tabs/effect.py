@@ -70,6 +70,7 @@ class EffectTab(AtlasTab):
         self.document.spec_changed.connect(self._follow)
         self.document.atlas_changed.connect(self._follow)
         self.document.lane.busy_changed.connect(self._show_cost)
+        self.exporting.exporter.lane.busy_changed.connect(self.stage.hold)
         self._follow()
 
     def _arrange(self) -> None:

@@ -8,6 +8,7 @@ from atlas_editor.discovery import modules
 from atlas_editor.project.spec import Project
 from atlas_editor.sources.image import Decoded
 from atlas_editor.sources.scan import SourceFile
+from atlas_editor.workers import Progress
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -16,7 +17,7 @@ class Container:
     suffixes: tuple[str, ...]
     accepts: Callable[[Path], bool] = lambda path: True
     """Tells apart two kinds of file that have one suffix."""
-    read: Callable[[SourceFile], Decoded] | None = None
+    read: Callable[[SourceFile, Progress], Decoded] | None = None
     """For a file that holds sprites."""
     project: Callable[[Path], Project] | None = None
     """For another tool's project."""

@@ -5,6 +5,7 @@ from pathlib import Path
 from atlas_editor.pipeline.containers import Container
 from atlas_editor.sources.image import Decoded
 from atlas_editor.sources.scan import SourceFile
+from atlas_editor.workers import Progress
 
 
 def _accepts(path: Path) -> bool:
@@ -13,10 +14,10 @@ def _accepts(path: Path) -> bool:
     return is_effect(path)
 
 
-def _read(file: SourceFile) -> Decoded:
+def _read(file: SourceFile, progress: Progress) -> Decoded:
     from atlas_editor.animation.baking import bake
 
-    return bake(file.path, file.name, file.rule)
+    return bake(file.path, file.name, file.rule, progress)
 
 
 CONTAINER = Container(

@@ -15,9 +15,10 @@ from atlas_editor.project.settings import Settings
 from atlas_editor.project.spec import AtlasSpec, Project, file_safe
 from atlas_editor.sources.image import Decoded
 from atlas_editor.sources.scan import SourceFile, is_image
+from atlas_editor.workers import Progress
 
 
-def read(file: SourceFile) -> Decoded:
+def read(file: SourceFile, progress: Progress) -> Decoded:
     atlas = open_exported(file.path)
     images, others = with_clips(recover(atlas), atlas.sheet.clips)
     named, notes = {image.name: image for image in images}, list(atlas.notes)
