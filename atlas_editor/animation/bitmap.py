@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from atlas_editor.animation.paint_kernel import paint
 from atlas_editor.geometry import Rect, Size
 from atlas_editor.pixels import Pixels, as_words, blank, size_of
 from atlas_editor.sprites.trim import content_bounds
@@ -24,8 +25,6 @@ class Bitmap:
 
     def paint(self, screen: Pixels, x: int, y: int) -> None:
         """Blend onto opaque or premultiplied RGBA, with the origin at (x, y)."""
-        from atlas_editor.animation.paint_kernel import paint
-
         if screen.dtype != np.uint8 or screen.shape[2:] != (4,) or not screen.flags.carray:
             raise ValueError("A screen is a writable, contiguous array of RGBA bytes.")
         rows = screen.reshape(len(screen), 4 * screen.shape[1])

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from atlas_editor.animation.emitter import Emitter, Factor
+from atlas_editor.animation.particle_kernels import shine, splat, straighten
 from atlas_editor.animation.particles import Floats, Particles
 from atlas_editor.animation.source import Bounds, Canvas
 from atlas_editor.pixels import Pixels
@@ -49,8 +50,6 @@ class Brush:
         return Bounds((x - across).min(), (y - down).min(), (x + across).max(), (y + down).max())
 
     def draw(self, particles: Particles, canvas: Canvas) -> Pixels:
-        from atlas_editor.animation.particle_kernels import shine, splat, straighten
-
         emitter, tint = self._emitter, particles.colour.copy()
         # Only for this blend do the engines let a particle's alpha dim its colour.
         if emitter.blend == (Factor.ONE, Factor.INVERSE_SOURCE_ALPHA):

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from atlas_editor.animation.emitter import Emitter, Gravity, Radius, Varied
+from atlas_editor.animation.particle_kernels import fly
 
 Floats = NDArray[np.float64]
 Indices = NDArray[np.intp]
@@ -98,8 +99,6 @@ class Swarm:
         if isinstance(motion, Radius):
             angle = self._angle[which] + paths[:, 2] * age
             return -_between(paths.T[:2], part) * np.stack([np.cos(angle), np.sin(angle)])
-        from atlas_editor.animation.particle_kernels import fly
-
         return fly(paths, age, motion.gravity_x, motion.gravity_y)
 
     def _periodic_births(self, period: float) -> tuple[Indices, Floats]:

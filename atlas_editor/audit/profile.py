@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from atlas_editor.audit import profile_kernel as kernel
 from atlas_editor.pixels import Pixels, as_words
 
 CALM_STEP = 16
@@ -41,8 +42,6 @@ class Profile:
 
 
 def profile_of(pixels: Pixels) -> Profile:
-    from atlas_editor.audit import profile_kernel as kernel
-
     height, width = pixels.shape[:2]
     columns, rows = np.zeros((2, width), np.int64), np.zeros((2, height), np.int64)
     cells = np.zeros((kernel.CELLS**2, 4), np.int64)

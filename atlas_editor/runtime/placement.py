@@ -8,6 +8,7 @@ import numpy as np
 
 from atlas_editor.geometry import Rect, Size
 from atlas_editor.packing.model import Heuristic
+from atlas_editor.runtime.cells_kernel import mark, take_first
 
 
 class Placer(Protocol):
@@ -40,9 +41,6 @@ class CellGrid:
     CELL = 16
 
     def __init__(self, size: Size) -> None:
-        from atlas_editor.runtime.cells_kernel import mark, take_first
-
-        self._mark_cells, self._take_first = mark, take_first
         self._columns, self._rows = size.width // self.CELL, size.height // self.CELL
         # The free run rightward and downward from each cell: 0 in a used one, and past the edges.
         self._runs = np.zeros((2, self._rows + 1, self._columns + 1), np.int32)
@@ -53,7 +51,7 @@ class CellGrid:
         self._mark(Rect(0, 0, self._columns * self.CELL, self._rows * self.CELL), free=True)
 
     def add(self, size: Size) -> Rect | None:
-        found = self._take_first(self._runs, self._free_in_row, *self._cells(size))
+        found = take_first(self._runs, self._free_in_row, *self._cells(size))
         if found < 0:
             return None
         row, column = divmod(found, self._columns)
@@ -79,7 +77,7 @@ class CellGrid:
 
     def _mark(self, rect: Rect, free: bool) -> None:
         corner = rect.x // self.CELL, rect.y // self.CELL
-        self._mark_cells(self._runs, self._free_in_row, *corner, *self._cells(rect.size), free)
+        mark(self._runs, self._free_in_row, *corner, *self._cells(rect.size), free)
 
 
 class Shelves:

@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QImage
 
 from atlas_editor.editor import theme
 from atlas_editor.editor.images import to_image
+from atlas_editor.lightmap.picture_kernel import draw_indices
 
 if TYPE_CHECKING:
     from atlas_editor.lightmap.layout import Lightmap
@@ -46,7 +47,6 @@ class Picture:
 
 def draw(lightmap: "Lightmap", rect: QRectF, zoom: float, look: Look) -> Picture:
     from atlas_editor.lightmap.arrays import signed_areas
-    from atlas_editor.lightmap.picture_kernel import draw_indices
 
     charts, corners = lightmap.model.charts, lightmap.corners
     width, height = (max(1, round(side * zoom)) for side in (rect.width(), rect.height()))
