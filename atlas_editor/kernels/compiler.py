@@ -11,6 +11,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 
+from atlas_editor.errors import AtlasError
 from atlas_editor.kernels import machine
 from atlas_editor.kernels.kernel import Inline, Kernel
 from atlas_editor.kernels.signature import Parameter, Signature
@@ -27,6 +28,8 @@ _DATA, _SHAPE, _STRIDES = _HEADER, _HEADER + 2, _HEADER + 3
 
 
 def compile_kernel(kernel: Kernel) -> bytes:
+    if numba.config.DISABLE_JIT:
+        raise AtlasError("Atlas Editor must compile some code once. Unset NUMBA_DISABLE_JIT.")
     # On a thread of its own. numba keeps tracebacks, which would keep the callers' sprites alive,
     # and Ctrl+C inside one of its callbacks would derail it.
     return ThreadPoolExecutor(1).submit(_compile, kernel).result()
@@ -38,6 +41,7 @@ def _compile(kernel: Kernel) -> bytes:
     # In LLVM's global context: the garbage collector might free one of our own before its modules.
     module = llvm.parse_assembly(dispatcher.inspect_llvm(dispatcher.signatures[0]))
     entry = _entry(kernel.signature, compiled.fndesc.llvm_func_name)
+    _stand_in_for_freeing(entry)
     entry.triple, entry.data_layout = module.triple, module.data_layout
     module.link_in(llvm.parse_assembly(str(entry)))
     for function in module.functions:
@@ -101,3 +105,12 @@ def _fields(builder: ir.IRBuilder, array: ir.Value, parameter: Parameter) -> lis
     count, size = reduce(builder.mul, shape), _WORD(np.dtype(parameter.dtype).itemsize)
     data = word(array, _DATA, _POINTER)
     return [_POINTER(None), _POINTER(None), count, size, data, *shape, *strides]
+
+
+def _stand_in_for_freeing(module: ir.Module) -> None:
+    """numba reuses parts that it compiled for the program round us, and those count references.
+
+    Our arrays have no owner, so nothing is ever freed.
+    """
+    free = ir.Function(module, ir.FunctionType(ir.VoidType(), [_POINTER]), "NRT_MemInfo_call_dtor")
+    ir.IRBuilder(free.append_basic_block()).ret_void()

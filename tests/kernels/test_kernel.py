@@ -4,12 +4,13 @@ import sys
 import threading
 from pathlib import Path
 
+import numba
 import numpy as np
 import pytest
 from numba.core.errors import NumbaError
 
 import atlas_editor
-from atlas_editor.kernels import inline, kernel
+from atlas_editor.kernels import cache, inline, kernel
 
 
 @inline
@@ -124,3 +125,15 @@ def test_a_later_run_needs_no_numba_until_something_that_the_kernel_uses_changes
         return subprocess.check_output(command, env=os.environ | places, text=True).split()
 
     assert [run(1), run(1), run(2)] == [["2", "True"], ["2", "False"], ["4", "True"]]
+
+
+def test_a_program_may_use_numba_itself_before_and_after(tmp_path, monkeypatch):
+    monkeypatch.setattr(cache, "folder", lambda: tmp_path)
+
+    def low_byte(shorts):
+        return shorts.view(np.uint8)[0]
+
+    shorts = np.array([0x0107], np.uint16)
+    assert numba.njit(low_byte)(shorts) == 7
+    assert kernel("i8(u2[::1])")(low_byte)(shorts) == 7
+    assert numba.njit(lambda shorts: shorts.view(np.uint8).copy())(shorts).tolist() == [7, 1]
