@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
@@ -138,13 +139,18 @@ class AtlasDocument(QObject):
             return Packed(atlas, time.perf_counter() - started, obstacles(atlas))
 
         self.lane.submit(job)
+        self._watch()
+
+    def _watch(self) -> None:
+        spec, also_read = self.spec, self.atlas.inputs.also_read if self.atlas else ()
         referred = [value for value in (spec.settings.trace, spec.settings.template) if value]
-        self._watcher.watch([*spec.sources, *spec.overlay, *referred])
+        self._watcher.watch([*spec.sources, *spec.overlay, *referred, *map(Path, also_read)])
 
     def _show(self, packed: Packed) -> None:
         if packed is not self.packed or self.error:
             inputs_changed = not self.atlas or self.atlas.inputs is not packed.atlas.inputs
             self.packed, self.error = packed, None
+            self._watch()
             if inputs_changed and self.selection:
                 self.select(self.selection & {image.name for image in packed.atlas.inputs.images})
             self.atlas_changed.emit()

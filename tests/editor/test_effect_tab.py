@@ -4,6 +4,7 @@ import pytest
 
 from atlas_editor.editor.widgets.banner import Banner
 from atlas_editor.wording import memory
+from tests.support.art import save, solid
 from tests.support.effects import SPARKS, write_effect
 
 
@@ -90,3 +91,16 @@ def test_playback_stands_still_only_while_an_export_runs(editor, tab, out):
     editor.answers = [out]
     editor.click(tab.export_button)
     assert playing == [False, True]
+
+
+def test_a_texture_in_a_subfolder_is_followed(editor, art):
+    def shown_green():
+        return max(image.pixels[..., 1].max() for image in document.atlas.inputs.images)
+
+    save(art, {"textures/dot.png": solid(4, 4, (255, 0, 0, 255))})
+    document = editor.open(write_effect(art / "spark.pex", "textures/dot.png"))
+    # Twice, since a new watch looks at everything once.
+    for green in (255, 0):
+        save(art, {"textures/dot.png": solid(4, 4, (255, green, 0, 255))})
+        editor.until(lambda green=green: shown_green() == green)
+        editor.settle()
