@@ -3,7 +3,7 @@
     python benchmarks/pack.py FOLDER... [--runs 3] [--alone] [--together]
 
 Packers take turns, so that a busy moment hits them alike. `--together` also packs all the
-folders in one process of ours, against each peer's sum.
+folders as one project of ours, against each peer's sum.
 """
 
 import argparse
@@ -15,6 +15,7 @@ import tempfile
 from collections import defaultdict
 from pathlib import Path
 
+import tomlkit
 from packers import OURS, ROOT, Run, available, ours, run
 
 
@@ -60,8 +61,11 @@ def together(folders: list[Path], runs: int, alone: list[dict[str, float]]) -> N
     times = []
     for _ in range(runs):
         with tempfile.TemporaryDirectory() as output:
-            times.append(run([*ours(folders[0], Path(output)), *folders[1:]]).seconds)
-    print(f"\nAll {len(folders)} in one process: {statistics.median(times):.2f} s. One by one:")
+            project = Path(output, "atlas.toml")
+            atlases = {f"a{n}": {"sources": [one.as_posix()]} for n, one in enumerate(folders)}
+            project.write_text(tomlkit.dumps({"version": 1, "atlas": atlases}), "utf-8")
+            times.append(run(ours(project, Path(output, "out"))).seconds)
+    print(f"\nAll {len(folders)} as one project: {statistics.median(times):.2f} s. One by one:")
     for name in alone[0]:
         if all(name in seconds for seconds in alone):
             print(f"  {name:22}{sum(seconds[name] for seconds in alone):8.2f}")

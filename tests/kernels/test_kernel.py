@@ -2,14 +2,12 @@ import os
 import subprocess
 import sys
 import threading
-from pathlib import Path
 
 import numba
 import numpy as np
 import pytest
 from numba.core.errors import NumbaError
 
-import atlas_editor
 from atlas_editor.kernels import cache, inline, kernel
 
 
@@ -110,7 +108,7 @@ def test_a_later_run_needs_no_numba_until_something_that_the_kernel_uses_changes
     )
     places = {
         "NUMBA_CACHE_DIR": str(tmp_path / "kernels"),
-        "PYTHONPATH": str(Path(atlas_editor.__file__).parents[1]),
+        "PYTHONPATH": os.pathsep.join(sys.path),
     }
 
     def run(step):
