@@ -241,3 +241,11 @@ def test_hashed_names_change_with_the_content(art, out):
     (first,) = (f for f in pack(pages(art, 1), out, Settings(hash_names=True)).files if "png" in f)
     assert pack(pages(art, 2), out, Settings(hash_names=True)).removed == (first,)
     assert (rebuild(out)["a.png"] == noise(30, 30, 2)).all()
+
+
+def test_a_repack_of_an_atlas_is_current_only_while_its_page_is_the_same(art, out, tmp_path):
+    pack(save(art, {"a.png": noise(6, 6)}), first := tmp_path / "first")
+    pack(first / "art-0.json", out)
+    assert pack(first / "art-0.json", out).written == ()
+    save(first, {"art-0.png": noise(6, 6, 1)})
+    assert pack(first / "art-0.json", out).written == ("art-0.png",)
