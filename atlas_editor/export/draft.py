@@ -1,5 +1,6 @@
 """An export in memory, made without changing anything on disk."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from atlas_editor.pipeline.memo import Memo
 from atlas_editor.pipeline.variant import variants
 from atlas_editor.project.manifest import Manifest, manifest_path, read_manifest
 from atlas_editor.project.spec import AtlasSpec, absolute
+from atlas_editor.sources.scan import SourceFile
 from atlas_editor.wording import memory
 from atlas_editor.workers import Progress, silent
 
@@ -39,16 +41,18 @@ def make_draft(
     *,
     overwrite: bool = False,
     repack: bool = False,
+    files: Sequence[SourceFile] | None = None,
     inputs: Inputs | None = None,
     memo: Memo | None = None,
     progress: Progress = silent,
 ) -> Draft:
+    """`files` and `inputs` are the spec's sources, if they are found or loaded already."""
     wanted = variants(spec.settings)
     record = manifest_path(absolute(output), spec.name)
     previous = previous_manifest(record, overwrite)
     memo, kept = memo or Memo(), None if repack else previous
     if inputs is None:
-        files = find_files(spec, progress)
+        files = find_files(spec, progress) if files is None else files
         if kept and _is_current(kept, record, spec, digest_unread(files)):
             return Draft(kept)
         inputs = load_inputs(files, progress=progress, meanwhile=load_kernels)

@@ -17,12 +17,16 @@ def drafts_ahead(
 ) -> Generator[Draft | None, None, None]:
     """For each output folder and atlas, its draft, or None if that must be made in its turn."""
 
+    folders = [folder.resolve() for folder, _ in exports]
+
     def draft(number: int) -> Draft | None:
         output, spec = exports[number]
-        earlier = {folder for folder, _ in exports[:number]}
-        if _may_read(spec, earlier) or sum(f.stamp.size for f in find_files(spec)) > _SMALL_BYTES:
+        if _may_read(spec, set(folders[:number])):
             return None
-        return make_draft(spec, output, overwrite=overwrite, repack=repack)
+        files = find_files(spec)
+        if sum(file.stamp.size for file in files) > _SMALL_BYTES:
+            return None
+        return make_draft(spec, output, overwrite=overwrite, repack=repack, files=files)
 
     return ahead(draft, range(len(exports)))
 
@@ -32,5 +36,5 @@ def _may_read(spec: AtlasSpec, outputs: set[Path]) -> bool:
     return any(
         not source.is_dir() or source.is_relative_to(output) or output.is_relative_to(source)
         for source in map(Path.resolve, (*spec.sources, *spec.overlay))
-        for output in map(Path.resolve, outputs)
+        for output in outputs
     )
