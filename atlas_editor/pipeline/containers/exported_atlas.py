@@ -19,7 +19,7 @@ from atlas_editor.workers import Progress
 
 
 def read(file: SourceFile, progress: Progress) -> Decoded:
-    atlas = open_exported(file.path)
+    atlas = open_exported(file.path, progress)
     images, others = with_clips(recover(atlas), atlas.sheet.clips)
     named, notes = {image.name: image for image in images}, list(atlas.notes)
     for clip in others:
