@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from types import FrameType
 
 from atlas_editor.errors import AtlasError
+from atlas_editor.export.render import page_file
 from atlas_editor.formats.sheet import SheetPage
-from atlas_editor.pages.encode import EXTENSIONS
 from atlas_editor.pipeline.atlas import Atlas
 from atlas_editor.pipeline.build import build, last_export
 from atlas_editor.pipeline.describe import describe, obstacles
@@ -37,14 +37,9 @@ def refusals(shown: Atlas, memo: Memo, progress: Progress) -> list[str]:
 
 def _write(atlas: Atlas, progress: Progress) -> None:
     """As into an empty folder."""
-    stem, ending = atlas.spec.name + atlas.variant.suffix, EXTENSIONS[atlas.variant.settings.image]
     pages = [
-        SheetPage(
-            f"{stem}-{page}.{ending}",
-            size,
-            {kind: f"{stem}-{page}_{kind}.{ending}" for kind in atlas.map_kinds},
-        )
-        for page, size in enumerate(atlas.pages)
+        SheetPage(page_file(atlas, n), size, {k: page_file(atlas, n, k) for k in atlas.map_kinds})
+        for n, size in enumerate(atlas.pages)
     ]
     write = atlas.variant.format.write
     with _reporting_calls(progress):

@@ -22,10 +22,8 @@ def render(atlas: Atlas, output: Path, progress: Progress) -> dict[str, bytes]:
     def image(job: tuple[int, str | None]) -> tuple[str, bytes]:
         page, kind = job
         data = encode(atlas.pixels(page, kind), settings.image, settings.quality)
-        name = f"{atlas.spec.name}{variant.suffix}-{page}{f'_{kind}' if kind else ''}"
-        if settings.hash_names:
-            name += f".{digest(data)[:_NAME_HASH_LENGTH]}"
-        return f"{name}.{EXTENSIONS[settings.image]}", data
+        mark = f".{digest(data)[:_NAME_HASH_LENGTH]}" if settings.hash_names else ""
+        return page_file(atlas, page, kind, mark), data
 
     def existing(name: str) -> bytes | None:
         path = output / variant.folder / name
@@ -41,6 +39,12 @@ def render(atlas: Atlas, output: Path, progress: Progress) -> dict[str, bytes]:
     ]
     files = dict(images.values()) | variant.format.write(describe(atlas, pages), existing)
     return {variant.folder + name: data for name, data in files.items()}
+
+
+def page_file(atlas: Atlas, page: int, kind: str | None = None, mark: str = "") -> str:
+    """The name of a page, or of its companion page of some kind. `mark` goes before the ending."""
+    stem = f"{atlas.spec.name}{atlas.variant.suffix}-{page}{f'_{kind}' if kind else ''}"
+    return f"{stem}{mark}.{EXTENSIONS[atlas.variant.settings.image]}"
 
 
 def record_layout(atlas: Atlas) -> KeptLayout:

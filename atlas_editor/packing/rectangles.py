@@ -80,7 +80,6 @@ def _dissolve_large_groups(table: Ints, items: Indices, room: Size) -> None:
 
 def _layout(items: Sequence[Item], pages: Sequence[Page], lattice: Lattice) -> Layout:
     placements: list[Placement | None] = [None] * len(items)
-    pages_of_group: dict[str, set[int]] = {}
     for number, page in enumerate(pages):
         rects = page.fit.rects[page.fit.rects[:, 2] > 0]
         for index, (x, y, right, _) in zip(page.fit.placed.tolist(), rects.tolist(), strict=True):
@@ -89,11 +88,5 @@ def _layout(items: Sequence[Item], pages: Sequence[Page], lattice: Lattice) -> L
             orientation = (turned and _sideways(item)) or Orientation.UPRIGHT
             placement = Placement(number, lattice.position(x), lattice.position(y), orientation)
             placements[index] = item.pinned or placement
-            if item.group is not None:
-                pages_of_group.setdefault(item.group, set()).add(number)
-    return Layout(
-        pages=tuple(page.size for page in pages),
-        placements=tuple(placements),
-        contents=tuple(tuple(page.fit.placed.tolist()) for page in pages),
-        split_groups=frozenset(name for name, on in pages_of_group.items() if len(on) > 1),
-    )
+    sizes, contents = [page.size for page in pages], [page.fit.placed.tolist() for page in pages]
+    return Layout.of(items, sizes, placements, contents)

@@ -17,8 +17,6 @@ from atlas_editor.packing.strategy import Strategy
 # Multiples of this fall evenly over 0 to 1, however many of them are taken.
 _GOLDEN = (math.sqrt(5) - 1) / 2
 _BISECTIONS = 5
-# A try that waits has its page's width in pixels where its height will go.
-_SIDE = 3
 _Longs = NDArray[np.int64]
 
 
@@ -55,15 +53,17 @@ def shrink(
     pairings = _pairings(len(strategies), table[items], page, lattice, tries)
     if not pairings:
         return page
-    orders = {strategy.ordering: strategy for strategy in (strategies[n] for n, _ in pairings)}
-    number_of = {ordering: number for number, ordering in enumerate(orders)}
+    used = {number: strategies[number] for number, _ in pairings}
+    orders = {strategy.ordering: strategy for strategy in used.values()}
     queues = [strategy.queue(table, items) for strategy in orders.values()]
     passes = Passes(queues, max(lattice.room(lattice.largest)))
-    ways = [(number_of.get(one.ordering, 0), int(one.heuristic)) for one in strategies]
-    waiting = np.array([(*ways[n], width, lattice.side_for(width)) for n, width in pairings])
+    ways = {n: ([*orders].index(one.ordering), int(one.heuristic)) for n, one in used.items()}
+    # Each is a try but for its height, which falls as the page gets better.
+    waiting = np.array([(*ways[number], width) for number, width in pairings])
+    sides = np.array([lattice.side_for(width) for _, width in pairings])
     while len(waiting):
         tick()
-        heights = _heights_to_beat(page, waiting[:, _SIDE], lattice)
+        heights = _heights_to_beat(page, sides, lattice)
         widths = heights if lattice.settings.square else waiting[:, TRY_WIDTH]
         hopeful = np.flatnonzero((heights > 0) & (widths * heights >= page.fit.area))
         if not len(hopeful):
@@ -73,7 +73,7 @@ def shrink(
         if not fit.complete:
             break
         page = _bisect(page, fit, passes, rooms[at : at + 1], lattice)
-        waiting = waiting[hopeful[at] + 1 :]
+        waiting, sides = waiting[hopeful[at] + 1 :], sides[hopeful[at] + 1 :]
     return page
 
 

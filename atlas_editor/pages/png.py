@@ -13,7 +13,7 @@ from zlib_ng import zlib_ng
 
 from atlas_editor.pages.filter_kernel import paeth
 from atlas_editor.pixels import Pixels
-from atlas_editor.sources.png import SIGNATURE
+from atlas_editor.sources.png import SIGNATURE, chunk
 from atlas_editor.workers import parallel_map
 
 _QUICK, _THOROUGH = 1, 5
@@ -33,7 +33,7 @@ def encode_png(pixels: Pixels) -> bytes:
     filtered, compress = _method(rows)
     header = struct.pack(">IIBBBBB", width, height, 8, _RGBA, 0, 0, 0)
     data = compress(filtered(rows).ravel().data)
-    return b"".join([SIGNATURE, *_chunk(b"IHDR", header), *_chunk(b"IDAT", data), *_chunk(b"IEND")])
+    return b"".join([SIGNATURE, *chunk(b"IHDR", header), *chunk(b"IDAT", data), *chunk(b"IEND")])
 
 
 def _method(rows: Pixels) -> tuple[_Filter, _Compressor]:
@@ -85,8 +85,3 @@ def _thorough(data: memoryview) -> bytes:
 
     pieces = parallel_map(piece, range(0, len(data), _PIECE_BYTES))
     return b"".join([_ZLIB_HEADER, *pieces, struct.pack(">I", zlib_ng.adler32(data))])
-
-
-def _chunk(kind: bytes, data: bytes = b"") -> list[bytes]:
-    checksum = deflate.crc32(data, deflate.crc32(kind))
-    return [struct.pack(">I", len(data)), kind, data, struct.pack(">I", checksum)]

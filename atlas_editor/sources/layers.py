@@ -6,7 +6,6 @@ starts later in a GIF, and blends a palette APNG's indices as if they were colou
 
 import io
 import struct
-import zlib
 from collections.abc import Callable, Iterator
 from enum import Enum
 from typing import NamedTuple
@@ -16,7 +15,7 @@ from PIL import Image
 
 from atlas_editor.geometry import Rect, Size
 from atlas_editor.pixels import Pixels
-from atlas_editor.sources.png import SIGNATURE
+from atlas_editor.sources.png import SIGNATURE, chunk
 
 
 class After(Enum):
@@ -87,7 +86,7 @@ def apng_layers(data: bytes) -> Iterator[Layer]:
         width, height, x, y, ticks, per_second, after, over = struct.unpack(">4x4I2H2B", control)
         header = control[4:12] + shared[b"IHDR"][8:]
         chunks = {**shared, b"IHDR": header, b"IDAT": b"".join(parts), b"IEND": b""}
-        file = SIGNATURE + b"".join(_chunk(kind, body) for kind, body in chunks.items())
+        file = SIGNATURE + b"".join(part for entry in chunks.items() for part in chunk(*entry))
         time = 1000 * ticks / (per_second or 100)
         yield Layer(file, Rect(x, y, width, height), time, bool(over), After(after))
 
@@ -97,14 +96,10 @@ def _chunks(data: bytes) -> Iterator[tuple[bytes, bytes]]:
     while (kind := data[at + 4 : at + 8]) != b"IEND":
         end = at + 12 + struct.unpack_from(">I", data, at)[0]
         body = data[at + 8 : end - 4]
-        if kind in (b"fcTL", b"fdAT") and _chunk(kind, body) != data[at:end]:
+        if kind in (b"fcTL", b"fdAT") and b"".join(chunk(kind, body)) != data[at:end]:
             raise ValueError("a checksum is wrong")
         yield kind, body
         at = end
-
-
-def _chunk(kind: bytes, body: bytes) -> bytes:
-    return len(body).to_bytes(4) + kind + body + zlib.crc32(kind + body).to_bytes(4)
 
 
 def flatten(

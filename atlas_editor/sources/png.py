@@ -93,6 +93,11 @@ def _chunks(data: bytes) -> dict[bytes, list[memoryview]]:
     return chunks
 
 
+def chunk(kind: bytes, body: bytes = b"") -> list[bytes]:
+    """In parts, to be joined with the rest of the file, so that a page is copied once."""
+    return [_WORD.pack(len(body)), kind, body, _WORD.pack(deflate.crc32(body, deflate.crc32(kind)))]
+
+
 def has_odd_colour_key(image: Image.Image, data: bytes) -> bool:
     keyed = "transparency" in image.info and image.mode not in ("P", "1")
     return keyed and data[_DEPTH_AT] != 8
