@@ -4,6 +4,7 @@ import gc
 import importlib
 import os
 import sys
+import warnings
 from typing import Any, NoReturn
 
 import click
@@ -69,6 +70,8 @@ def tune_interpreter() -> None:
     gc.set_threshold(200_000, 20, 20)
     # Nothing here gains from BLAS's threads, and they spin on the cores that decoding needs.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Pillow warns of an image that our own check goes on to refuse.
+    warnings.filterwarnings("ignore", r"Image size \(\d+ pixels\) exceeds limit")
 
 
 def run() -> NoReturn:

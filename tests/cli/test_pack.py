@@ -1,9 +1,11 @@
+import struct
 import subprocess
 import sys
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from tests.support.art import noise, save, stretched
 from tests.support.json_atlas import entries, rebuild
@@ -110,3 +112,15 @@ def test_kernels_that_were_compiled_once_need_no_numba(art, out):
     again = imported_by("pack", art, "-o", out / "second", "--shapes")
     assert "llvmlite" in again
     assert "numba" not in again
+
+
+def test_a_header_that_claims_too_much_gets_one_message_and_no_warning(art, out):
+    Image.new("RGB", (1, 1)).save(art / "a.bmp")
+    data = bytearray((art / "a.bmp").read_bytes())
+    struct.pack_into("<2i", data, 18, 20_000, 20_000)
+    (art / "a.bmp").write_bytes(data)
+    command = [sys.executable, "-m", "atlas_editor", "pack", art, "-o", out]
+    done = subprocess.run(command, capture_output=True, cwd=ROOT)
+    (line,) = done.stderr.splitlines()
+    assert (done.returncode, line[:6]) == (1, b"error:")
+    assert b"at most 16,384 pixels" in line
